@@ -1,0 +1,19 @@
+"""Errors that are the input's fault, and are shown to users without a traceback."""
+
+from os import PathLike
+
+
+class BurstwatchError(Exception):
+    """A request that cannot be carried out. The message says why."""
+
+
+class FileError(BurstwatchError):
+    """A file that cannot be used."""
+
+    def __init__(self, path: str | PathLike[str], cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
