@@ -1,0 +1,1 @@
+"""From a spectrogram to boxes in UTC and MHz, on ONNX Runtime."""

@@ -1,0 +1,82 @@
+"""Spectrograms reduced to decibels on the grid of whole UTC seconds, which is what detection works on."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source, Spectrogram, same_channels
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """A stretch without gaps. Column `i` of `db` is the mean over second `start + i`; NaN where there is no value."""
+
+    db: np.ndarray
+    start: int
+    frequencies: np.ndarray
+    receiver: Receiver
+    sources: tuple[Source, ...]
+
+    @property
+    def end(self) -> int:
+        return self.start + self.db.shape[1]
+
+    def between(self, start: int, end: int) -> "Strip":
+        start = max(start, self.start)
+        return replace(self, db=self.db[:, start - self.start : max(end, start) - self.start], start=start)
+
+
+def to_strips(spectrogram: Spectrogram) -> list[Strip]:
+    """One strip for each stretch between gaps."""
+    seconds, strips = spectrogram.seconds, []
+    for run in spectrogram.runs():
+        db = _mean_per_second(spectrogram.values[:, run], seconds[run])
+        db *= np.where(spectrogram.bad_channels, np.nan, spectrogram.db_per_unit).astype(np.float32)[:, None]
+        start = math.floor(seconds[run.start])
+        strips.append(Strip(db, start, spectrogram.frequencies, spectrogram.receiver, spectrogram.sources))
+    return strips
+
+
+def join_strips(strips: Iterable[Strip]) -> list[Strip]:
+    """Joins one receiver's strips across pauses and overlaps. A gap or a change of channels starts a new strip."""
+    groups: list[list[Strip]] = []
+    for strip in sorted(strips, key=lambda strip: strip.start):
+        last = next((g for g in reversed(groups) if same_channels(g[-1].frequencies, strip.frequencies)), None)
+        if last is None or strip.start > last[-1].end + MAX_PAUSE_S:
+            groups.append([strip])
+        elif strip.end > last[-1].end:
+            last.append(strip.between(last[-1].end, strip.end))
+    return [_concatenate(group) for group in groups]
+
+
+def _concatenate(group: list[Strip]) -> Strip:
+    if len(group) == 1:
+        return group[0]
+    pieces, end = [], group[0].start
+    for strip in group:
+        pieces += [np.repeat(strip.db[:, :1], strip.start - end, axis=1), strip.db]  # a pause takes the next value
+        end = strip.end
+    sources = dict.fromkeys(source for strip in group for source in strip.sources)
+    return replace(group[0], db=np.hstack(pieces), sources=tuple(sources))
+
+
+def _mean_per_second(values: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """A second without a sample takes the next one."""
+    firsts = np.searchsorted(seconds, np.arange(math.floor(seconds[0]), math.floor(seconds[-1]) + 1))
+    counts = np.diff(firsts, append=len(seconds))
+    means = np.empty((len(values), len(firsts)), np.float32)
+    if len(counts) > 2 and counts[1] and (counts[1:-1] == counts[1]).all():
+        # An even cadence: adding strided views is five times faster than reduceat.
+        inner, step = values[:, firsts[1] : firsts[-1]], counts[1]
+        total = inner[:, ::step].astype(np.uint16 if values.dtype == np.uint8 and step < 256 else np.float32)
+        for offset in range(1, step):
+            np.add(total, inner[:, offset::step], out=total, casting="unsafe")
+        means[:, 1:-1] = total
+        means[:, 0], means[:, -1] = values[:, : firsts[1]].sum(axis=1), values[:, firsts[-1] :].sum(axis=1)
+    else:
+        for row, channel in zip(means, values, strict=True):  # row by row, to keep a long file's copy small
+            np.add.reduceat(channel.astype(np.float32), firsts, out=row)
+    means /= np.maximum(counts, 1).astype(np.float32)
+    return means

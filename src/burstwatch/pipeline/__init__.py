@@ -1,0 +1,1 @@
+"""Whole jobs: from many files to one table."""

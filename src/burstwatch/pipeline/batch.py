@@ -1,0 +1,69 @@
+"""A set of files being worked on: surveyed once, then searched and plotted."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from burstwatch.core.bursts import Burst, Bursts
+from burstwatch.core.errors import FileError
+from burstwatch.io.discover import find_files
+from burstwatch.pipeline.detect import detect_in_runs, workers_for
+from burstwatch.pipeline.loading import survey
+from burstwatch.pipeline.pages import Page, draw_page, plan_pages
+from burstwatch.pipeline.planning import only_receiver
+
+Advance = Callable[[int], None]
+
+
+class Batch:
+    """A context manager that holds the workers. A faulty file is noted in `problems`, and the rest carry on."""
+
+    def __init__(self, paths: Iterable[str | PathLike[str]], workers: int | None = None) -> None:
+        self.files, self._problems = find_files(paths)
+        self._workers = workers_for(len(self.files), workers)
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.enter_context(self._workers)
+            self._runs = survey(self.files, self._workers, self._problems)
+            stack.pop_all()
+        self._bursts: list[list[Burst]] = [[] for _ in self._runs]
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._workers.__exit__(*error)
+
+    @property
+    def problems(self) -> list[FileError]:
+        """One for each path."""
+        return sorted({str(problem.path): problem for problem in self._problems}.values(), key=str)
+
+    @property
+    def usable_files(self) -> int:
+        return len(set(self.files) - {problem.path for problem in self._problems})
+
+    def detect(self, model: Path, min_score: float, advance: Advance = lambda files: None) -> Bursts:
+        self._bursts = detect_in_runs(self._runs, model, min_score, self._workers, self._problems, advance)
+        return Bursts(chain.from_iterable(self._bursts), self.problems)
+
+    def pages(self, all_data: bool = False) -> list[Page]:
+        """The stretches in which `detect` found a burst, or all of them."""
+        return [page for page in plan_pages(self._runs, self._bursts) if all_data or page.bursts]
+
+    def single_page(self) -> list[Page]:
+        """Everything on one page, or no page if there is no data. The files must be from one receiver."""
+        recordings = list(chain.from_iterable(self._runs))
+        bursts = list(chain.from_iterable(self._bursts))
+        return [Page("", only_receiver(self._runs), recordings, bursts)] if recordings else []
+
+    def plot(self, pages: Iterable[tuple[Page, Path]], advance: Advance = lambda pages: None) -> list[Path]:
+        """Draws each page into its file, and returns the files written."""
+        written = []
+        for path, problems in self._workers.map(draw_page, pages):
+            written += [path] if path else []
+            self._problems += problems
+            advance(1)
+        return written
