@@ -1,0 +1,1 @@
+"""Labelled data, and the training samples made from it."""

@@ -1,0 +1,1 @@
+"""A physical simulator of bursts, interference and the receiver."""
