@@ -1,0 +1,1 @@
+"""Network architectures and their losses. Needs the `train` extra."""

@@ -1,0 +1,85 @@
+"""Scout's targets and loss.
+
+Every cell inside a box is a positive and votes for that box. Real bursts are few and their extents are a matter of
+taste, so this dense target teaches more from each one than picking the few best cells would.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from burstwatch.core.boxes import FAMILY
+from burstwatch.datasets.fits_set import LABEL_TYPES
+from burstwatch.models.scout.network import CELL_HEIGHT, CELL_WIDTH, FAMILIES, III_TYPES, Cells, cell_centres
+
+# The families that a doubtful region of each type might turn out to be.
+MIGHT_BE = {"I": ("III", "IV"), "III": ("III",), "IIIs": ("III",), "V": ("III", "IV")}
+# The cells in a usual burst of each family, and a weight that evens out their sizes.
+USUAL_CELLS = (150.0, 16.0, 350.0)
+FAMILY_WEIGHT = (0.22, 1.0, 0.12)
+SUBTYPE_WEIGHT = 0.15
+REACH_WEIGHT = 0.35
+
+
+class Targets(NamedTuple):
+    """Each is (batch, families, rows, columns), but `reach` has 4 sides after the families."""
+
+    present: Tensor
+    weight: Tensor
+    reach: Tensor
+    label: Tensor
+
+
+def scout_loss(cells: Cells, labels: Tensor, trust: Tensor) -> dict[str, Tensor]:
+    """The parts of the loss, to be summed. `labels` and `trust` are batches of those of a `Sample`."""
+    target = assign(labels, trust, cells.presence)
+    weight = target.weight * labels.new_tensor(FAMILY_WEIGHT)[:, None, None] / (10 * len(labels))
+    positive = weight * target.present
+
+    entropy = functional.binary_cross_entropy_with_logits(cells.presence, target.present, reduction="none")
+    hardness = 0.25 + (cells.presence.detach().sigmoid() - target.present).abs()
+    reach = functional.smooth_l1_loss(cells.reach, target.reach, beta=0.1, reduction="none").sum(2)
+    beams = FAMILIES.index("III")
+    subtypes = torch.tensor([III_TYPES.index(k) if k in III_TYPES else 0 for k in LABEL_TYPES], device=labels.device)
+    subtype = functional.cross_entropy(cells.subtype, subtypes[target.label[:, beams]], reduction="none")
+    return {
+        "presence": (entropy * hardness * weight).sum(),
+        "reach": REACH_WEIGHT * (reach * positive).sum(),
+        "subtype": SUBTYPE_WEIGHT * (subtype * positive[:, beams]).sum(),
+    }
+
+
+@torch.no_grad()
+def assign(labels: Tensor, trust: Tensor, grid: Tensor) -> Targets:
+    labels = labels[:, : max(1, int((labels[..., 4] >= 0).sum(1).max()))]
+    kind, sure = labels[..., 4].long(), labels[..., 5] > 0
+    corners = labels[..., :4] / labels.new_tensor([CELL_WIDTH, CELL_HEIGHT] * 2)
+    middle = ((corners[..., :2] + corners[..., 2:]) / 2)[..., None, None]
+    half = ((corners[..., 2:] - corners[..., :2]) / 2).clamp(min=0.6)[..., None, None]
+    centres = cell_centres(grid)
+    offset = (centres - middle).abs()  # (batch, labels, 2, rows, columns)
+    inside = (offset <= half).all(2)[:, :, None]
+    near = (offset <= 1.15 * half + 0.7).all(2)[:, :, None]
+
+    # The extra last row is for the index -1 of an empty label.
+    own = [[FAMILY.get(name) == family for family in FAMILIES] for name in (*LABEL_TYPES, "")]
+    might = [
+        [family in MIGHT_BE.get(name, FAMILIES * bool(name)) for family in FAMILIES] for name in (*LABEL_TYPES, "")
+    ]
+    is_own, might_be = (torch.tensor(table, device=labels.device)[kind] for table in (own, might))
+    burst = (is_own & sure[..., None])[..., None, None]
+    doubt = (might_be & (~sure | (kind == LABEL_TYPES.index("other")))[..., None])[..., None, None]
+
+    # A cell in several boxes of a family belongs to the one whose centre it is relatively nearest.
+    centrality = torch.exp(-0.7 * ((offset / half) ** 2).sum(2))[:, :, None]
+    best, owner = (centrality * (inside & burst)).max(1)
+    batch = torch.arange(len(labels), device=labels.device)[:, None, None, None]
+    size = 4 * half.prod(2)[..., 0, 0][batch, owner]
+    evening = (labels.new_tensor(USUAL_CELLS)[:, None, None] / size).sqrt().clamp(0.4, 2.5)
+    absent = trust[:, None, None, None] * ~(near & doubt).any(1) * torch.where((near & burst).any(1), 0.25, 1.0)
+
+    box = corners[batch, owner].permute(0, 1, 4, 2, 3)
+    reach = torch.cat([centres - box[:, :, :2], box[:, :, 2:] - centres], 2).asinh()
+    return Targets((best > 0).float(), torch.where(best > 0, 1.6 * best * evening, absent), reach, kind[batch, owner])
