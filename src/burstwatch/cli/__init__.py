@@ -1,0 +1,1 @@
+"""One module per command; each parses and prints, nothing else."""

@@ -1,0 +1,38 @@
+"""The `burstwatch` command."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from burstwatch.cli import demo, detect, plot, simulate, train
+from burstwatch.cli.console import NOTHING_DONE, say
+from burstwatch.core.errors import BurstwatchError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in demo.demo, detect.detect, plot.plot, simulate.simulate, train.train:
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"burstwatch {version('burstwatch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find, type and measure solar radio bursts in e-CALLISTO spectrograms."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="burstwatch")
+    except BurstwatchError as error:
+        say(f"error: {error}")
+        sys.exit(NOTHING_DONE)
