@@ -120,7 +120,8 @@ class Spectrogram:
         if not rest:
             return first
         bad = np.logical_and.reduce([part.bad_channels for part in parts])
-        values, times, sources = [], [], []
+        values, times = [], []
+        sources: list[Source] = []
         end = -np.inf
         for part in (first, *rest):
             if not same_channels(first.frequencies, part.frequencies) or part.db_per_unit != first.db_per_unit:
@@ -144,7 +145,7 @@ def same_channels(a: np.ndarray, b: np.ndarray) -> bool:
 
 
 def _as_values(values: Any) -> np.ndarray:
-    return values.astype(np.float32).filled(np.nan) if np.ma.isMaskedArray(values) else np.asarray(values)
+    return np.ma.filled(values.astype(np.float32), np.nan) if np.ma.isMaskedArray(values) else np.asarray(values)
 
 
 def _as_times(times: Any) -> np.ndarray:

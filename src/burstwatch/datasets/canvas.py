@@ -61,7 +61,7 @@ def fits_canvas(rng: Generator, pick: Pick, width: int) -> Canvas:
     before, after = rng.integers(0, MAX_CONTEXT_S, 2)
     context = rows[:, max(left - before, 0) : left + width + after : STEP] if rng.random() < 0.6 else None
     if not marks:  # only bursts have a direction and a natural band
-        flip = np.s_[:: -1 if rng.random() < 0.25 else 1, :: -1 if rng.random() < 0.5 else 1]
+        flip = _random_flip(rng)
         db, context = np.ascontiguousarray(db[flip]), None if context is None else context[flip]
         if rng.random() < (0.85 if frequencies.min() > 300 else 0.4):
             frequencies = _random_band(rng, kept)
@@ -77,6 +77,8 @@ def picture_canvas(rng: Generator, pick: Pick, width: int) -> Canvas:
     db = resample(scene.values, left + (np.arange(width) + 0.5) * step - 0.5, axis=1)
     db = resize(db, CHANNELS, width) * np.float32(log_uniform(rng, 0.025, 0.09))
     marks = move_marks(scene.marks, (-0.5 + 0.5 * height / CHANNELS, left), (CHANNELS / height, 1 / step), db.shape)
+    if not scene.marks:
+        db = np.ascontiguousarray(db[_random_flip(rng)])
     return Canvas(db, None, marks, trust=0.3 if marks else 1.0)
 
 
@@ -85,6 +87,10 @@ def _left_edge(rng: Generator, pick: Pick, span: float) -> float:
     if not pick.type:
         return (pick.left + pick.right - span) / 2 + rng.uniform(-0.3, 0.3) * span
     return rng.uniform(pick.left, pick.right) - rng.uniform(0.03, 0.97) * span
+
+
+def _random_flip(rng: Generator) -> tuple[slice, slice]:
+    return np.s_[:: -1 if rng.random() < 0.3 else 1, :: -1 if rng.random() < 0.5 else 1]
 
 
 def _random_band(rng: Generator, channels: int) -> np.ndarray:

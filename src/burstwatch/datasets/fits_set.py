@@ -79,8 +79,11 @@ def load_fits_set(folder: Path, split: str) -> list[Scene]:
         strips[spectrogram.receiver] += to_strips(spectrogram)
         source = spectrogram.sources[0]
         boxes[source] = rows
-        if outside := [row for row in rows if row.end_s <= 0 or row.start_s >= source.end - source.start]:
-            raise FileError(folder / "boxes.csv", f"a box at {outside[0].start_s:g} s lies outside {path.name}")
+        low, high = spectrogram.frequencies[[-1, 0]]
+        for row in rows:
+            in_band = row.freq_low_mhz <= high + 1 and row.freq_high_mhz >= low - 1
+            if not (in_band and row.end_s > 0 and row.start_s < source.end - source.start):
+                raise FileError(folder / "boxes.csv", f"the box at {row.start_s:g} s lies outside {path.name}")
     return [_scene(strip, boxes) for parts in strips.values() for strip in join_strips(parts)]
 
 

@@ -54,7 +54,7 @@ def load_picture_set(path: Path) -> list[Scene]:
         quiet = (row.file for _, row in read_rows(classes, ClassRow) if (row.split, row.label) == (path.stem, "quiet"))
         labelled = {name: [] for name in quiet} | labelled
     scenes = [_scene(path, name, marks) for name, marks in labelled.items()]
-    return [scene for scene in scenes if np.median(scene.values[::4, ::4]) <= PALE]
+    return [scene for scene in scenes if not scene.marks or np.median(scene.values[::4, ::4]) <= PALE]
 
 
 def _read_coco(path: Path) -> dict[str, list[Mark]]:
@@ -86,6 +86,5 @@ def _scene(coco: Path, name: str, marks: list[Mark]) -> Scene:
     if any(mark.left >= width or mark.right <= 0 or mark.top >= height or mark.bottom < 0 for mark in marks):
         raise FileError(coco, f"a box lies outside the picture {name}")
     parts = ARCHIVE_NAME.match(Path(name).name)
-    return Scene(
-        grey, None, marks, *(parts.group("station", "day") if parts else (name, name)), PICTURE_SECONDS / width
-    )
+    station, day = parts.group("station", "day") if parts else (name, name)
+    return Scene(grey, None, marks, station, day, PICTURE_SECONDS / width)

@@ -21,14 +21,14 @@ WIDTH = 768
 MAX_LABELS = 24
 # The share of windows made in each way. One that the library has no data for falls back on simulation.
 RECIPES = {
-    "real burst": 0.16,
-    "picture": 0.05,
+    "real burst": 0.14,
+    "picture": 0.04,
     "transplanted burst": 0.10,
     "transplanted picture": 0.16,
-    "transplanted interference": 0.08,
-    "interference from a picture": 0.06,
+    "transplanted interference": 0.11,
+    "interference from a picture": 0.11,
     "background": 0.07,
-    "simulated": 0.32,
+    "simulated": 0.27,
 }
 # The chance that a simulated window holds each type, and its peak in dB. Long types come first, and lie beneath.
 SIMULATED = {
@@ -39,7 +39,7 @@ SIMULATED = {
     "IIIs": (0.35, 0.9, 24),
     "III": (0.50, 0.8, 22),
 }
-INTERFERENCE_SHARE = {"impulses": 2.5, "blocks": 2.5, "gain-steps": 1.5, "drift": 1.5, "caustic": 0.4}
+INTERFERENCE_SHARE = {"impulses": 2, "blocks": 2, "slewing": 2.2, "gain-steps": 1.7, "pulses": 1.5, "caustic": 0.4}
 
 
 class Sample(NamedTuple):
@@ -58,7 +58,7 @@ def draw_sample(rng: Generator, library: Library) -> Sample:
     canvas = _compose(rng, library, recipe, width)
     if canvas.frequencies is not None:
         kinds = np.array([INTERFERENCE_SHARE.get(name, 1) for name in INTERFERENCE])
-        for index in rng.choice(len(kinds), rng.poisson(0.3 if recipe == "real burst" else 0.7), p=kinds / kinds.sum()):
+        for index in rng.choice(len(kinds), rng.poisson(0.4 if recipe == "real burst" else 0.9), p=kinds / kinds.sum()):
             list(INTERFERENCE.values())[index](rng, canvas.db, 1.0)
     return _encode(rng, canvas)
 
@@ -114,6 +114,11 @@ def _simulate(rng: Generator, canvas: Canvas, background: Background, kinds: lis
 
 
 def _encode(rng: Generator, canvas: Canvas) -> Sample:
+    if rng.random() < 0.15:  # a noisier receiver
+        canvas.db += log_uniform(rng, 0.05, 0.3) * rng.standard_normal(canvas.db.shape, np.float32)
+    if rng.random() < 0.1:  # a pause between files
+        pause, length = rng.integers(canvas.db.shape[1] - 11), rng.integers(1, 11)
+        canvas.db[:, pause : pause + length] = canvas.db[:, pause + length, None]
     view = make_view(canvas.db, canvas.frequencies, canvas.background())
     image = np.zeros((1, ROWS, WIDTH), np.float32)
     image[..., : view.image.shape[2]] = view.image * np.float32(log_uniform(rng, 0.85, 1.2))

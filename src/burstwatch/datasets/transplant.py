@@ -20,7 +20,7 @@ def transplant(rng: Generator, donor: Canvas, host: Canvas, background: Backgrou
     assert host.frequencies is not None
     (channels, width), from_picture = host.db.shape, donor.frequencies is None
     signal = _signal(donor, only_marked=bool(donor.marks) and rng.random() < 0.7)[:, :width]
-    signal *= np.float32(log_uniform(rng, 0.5, 1.8))
+    signal *= np.float32(log_uniform(rng, 0.5, 1.8) if donor.marks else log_uniform(rng, 0.7, 3.5))
     power = np.expm1(np.minimum(signal, 45) * NEPER_PER_DB)
 
     top = channels * (0 if rng.random() < 0.35 else rng.uniform(-0.25, 0.55))

@@ -1,6 +1,7 @@
 """Rows of a CSV file, as people and spreadsheets save it."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from burstwatch.core.errors import FileError
 
+DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 Row = TypeVar("Row", bound=BaseModel)
 
 
@@ -42,6 +44,8 @@ def _parse(lines: Sequence[str], model: type[Row]) -> Iterator[tuple[int, Row]]:
         if any(cells[len(names) :]):
             raise ValueError(f"line {line}: more cells than the header has names")
         if any(cells):
+            if separator != ",":  # where the comma is not the separator, it may be the decimal mark
+                cells = [cell.replace(",", ".") if DECIMAL_COMMA.fullmatch(cell) else cell for cell in cells]
             try:
                 yield line, model.model_validate({n: cell for n, cell in zip(names, cells, strict=False) if cell})
             except ValidationError as error:

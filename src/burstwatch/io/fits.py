@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 
 import numpy as np
 from astropy.io.fits import Card, VerifyError
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from burstwatch.core.errors import FileError
 
@@ -32,7 +32,8 @@ class Header:
     """Header cards, each parsed when it is asked for."""
 
     def __init__(self, text: str) -> None:
-        self._cards = {text[at : at + 8].rstrip(): text[at : at + CARD] for at in range(0, len(text), CARD)}
+        starts = (at for at in range(0, len(text), CARD) if text.startswith("= ", at + 8))
+        self._cards = {text[at : at + 8].rstrip(): text[at : at + CARD] for at in starts}
 
     def __contains__(self, key: str) -> bool:
         return key in self._cards
@@ -72,7 +73,7 @@ def open_fits(path: Path) -> Iterator["FitsStream"]:
             yield FitsStream(cast(BinaryIO, igzip.open(file)) if gzipped else file)
     except EOFError as error:
         raise FileError(path, "truncated: the file ends before its data does") from error
-    except (igzip.BadGzipFile, isal_zlib.error) as error:
+    except (igzip.BadGzipFile, igzip_lib.IsalError) as error:
         raise FileError(path, f"damaged gzip data ({error})") from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error

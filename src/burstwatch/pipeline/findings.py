@@ -61,7 +61,7 @@ def _burst(pieces: list[Finding], receiver: Receiver) -> Burst:
     box, peak = hull(piece.box for piece in pieces), max(piece.peak for piece in pieces)
     sources = sorted({source for piece in pieces for source in piece.sources}, key=lambda source: source.start)
     # Columns are whole seconds, so a box may stick out of the data by a fraction of one.
-    first, last = (sources[0].start, max(source.end for source in sources)) if sources else (box.start, box.end)
+    first, last = (sources[0].start, max(source.end for source in sources)) if sources else (0, math.inf)
     start, end, peak_time = (min(max(round(t, 1), first), last) for t in (box.start, box.end, peak.seconds))
     return Burst(
         station=receiver.station,

@@ -55,7 +55,7 @@ class Simulation:
         if not self.backgrounds:
             return Observation.synthetic(rng, start, 60 * self.minutes, self.band or BANDS[rng.integers(len(BANDS))])
         # Renamed and redated, so that a simulated burst can never pass for a real station's.
-        real = read_file(self.backgrounds[rng.integers(len(self.backgrounds))])
+        real = read_file(self.backgrounds[int(rng.integers(len(self.backgrounds)))])
         times = real.times - real.times[0] + to_datetime64(start.timestamp())
         return Observation(rng, replace(real, times=times, receiver=SIMULATED))
 

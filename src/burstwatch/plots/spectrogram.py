@@ -76,7 +76,7 @@ def check_figure_name(path: Path) -> None:
 def save_figure(figure: Figure, path: Path) -> None:
     check_figure_name(path)
     with atomic_path(path) as scratch:
-        figure.savefig(scratch, **{"pil_kwargs": {"compress_level": 1}} if path.suffix == ".png" else {})
+        figure.savefig(scratch)
 
 
 def _picture(strips: Sequence[Strip], rows: np.ndarray, start: int, end: int) -> np.ndarray:
@@ -132,4 +132,4 @@ def _draw_bursts(axes: Axes, bursts: list[Burst], start: int, end: int) -> None:
 
 
 def _day(seconds: float) -> float:
-    return float(dates.date2num(to_datetime(seconds)))  # type: ignore[no-untyped-call]
+    return float(dates.date2num(to_datetime(seconds)))

@@ -15,7 +15,7 @@ from burstwatch.training.recipe import Recipe
 
 
 def export_onnx(recipe: Recipe, network: nn.Module, card: Card, path: Path) -> None:
-    module, inputs, shapes = recipe.deployable(copy.deepcopy(network).cpu().to(memory_format=torch.contiguous_format))  # type: ignore[call-overload]
+    module, inputs, shapes = recipe.deployable(copy.deepcopy(network).cpu().to(memory_format=torch.contiguous_format))
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # the exporter warns of its own internals
         program = torch.onnx.export(

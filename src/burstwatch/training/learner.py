@@ -34,7 +34,7 @@ class Learner(LightningModule):
     def __init__(self, recipe: Recipe, plan: Plan) -> None:
         super().__init__()
         self.recipe, self.plan = recipe, plan
-        self.network = recipe.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = recipe.network().to(memory_format=torch.channels_last)
         self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY), use_buffers=True)
         self.average.requires_grad_(False)
         self.seconds = 0.0

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from burstwatch.datasets.simulate.texture import bell, log_uniform, plateau, switching, wander
+from burstwatch.datasets.simulate.texture import bell, log_uniform, patches, plateau, switching, wander
 
 
 def impulses(rng: Generator, db: np.ndarray, cadence: float) -> None:
@@ -46,6 +46,45 @@ def gain_steps(rng: Generator, db: np.ndarray, cadence: float) -> None:
     for column in rng.integers(0, db.shape[1], rng.integers(1, 3)):
         jump = rng.normal(0, 0.7) + wander(rng, np.arange(len(db)), log_uniform(rng, 3, 80))
         db[:, column:] += log_uniform(rng, 0.2, 3) * jump[:, None]
+        if rng.random() < 0.4:  # the motor or relay makes noise of its own
+            first, last = column + np.array([-1, 1]) * rng.uniform(0, 10, 2) / cadence
+            db[:, max(int(first), 0) : int(last) + 1] += log_uniform(rng, 0.5, 6) * _spectrum(rng, len(db))[:, None]
+
+
+def slewing(rng: Generator, db: np.ndarray, cadence: float) -> None:
+    """The antenna turns through local sources: for a minute or two, patches brighten and darken with no drift."""
+    times, rows = _times(db, cadence), np.arange(len(db))
+    start, length = rng.uniform(0, times[-1]), log_uniform(rng, 12, 200)
+    during = plateau(times, start, start + length, *[log_uniform(rng, 0.2, 5)] * 2)
+    pattern = patches(rng, rows, log_uniform(rng, 1.5, 30), times, log_uniform(rng, 0.05, 0.8) * length)
+    pattern += rng.normal(0.2, 0.8) + rng.uniform(0, 1) * wander(rng, times, log_uniform(rng, 3, 40))
+    strength = log_uniform(rng, 0.7, 7)
+    db += strength * pattern * np.outer(_spectrum(rng, len(db)), during)
+    if rng.random() < 0.5:
+        settled = np.clip((times - start) / length, 0, 1)
+        db += np.outer(rng.uniform(0.1, 0.6) * strength * wander(rng, rows, log_uniform(rng, 2, 40)), settled)
+
+
+def pulses(rng: Generator, db: np.ndarray, cadence: float) -> None:
+    """Motors and thermostats: flat-topped pulses of some seconds, alone or in trains, always with the same spectrum."""
+    times, key = _times(db, cadence), np.zeros(db.shape[1], np.float32)
+    length, edge, repeats = log_uniform(rng, 1, 14), log_uniform(rng, 0.1, 0.7), rng.integers(1, 5)
+    period = length * rng.uniform(1.5, 4)
+    for start in rng.uniform(0, times[-1], rng.integers(1, 6)):
+        for onset in start + period * np.arange(repeats):
+            key += plateau(times, onset, onset + length * rng.uniform(0.8, 1.2), edge, edge)
+    db += np.outer(log_uniform(rng, 0.5, 8) * _spectrum(rng, len(db)), key)
+
+
+def arcing(rng: Generator, db: np.ndarray, cadence: float) -> None:
+    """Power lines and loose contacts: one fixed spectrum that crackles, its strength changing from moment to moment."""
+    times = _times(db, cadence)
+    key = wander(rng, times, log_uniform(rng, 0.5, 3)) + rng.uniform(0, 0.8) * wander(
+        rng, times, log_uniform(rng, 8, 90)
+    )
+    key = np.maximum(key - rng.uniform(-1, 1.2), 0) * _spell(rng, times, 200, 4000)
+    speckle = 1 + rng.uniform(0, 0.8) * rng.standard_normal(db.shape, np.float32)
+    db += np.outer(log_uniform(rng, 0.3, 3) * _spectrum(rng, len(db)), key) * speckle
 
 
 def drift(rng: Generator, db: np.ndarray, cadence: float) -> None:
@@ -107,9 +146,10 @@ def caustic(rng: Generator, db: np.ndarray, cadence: float) -> None:
     db[top:bottom] += log_uniform(rng, 0.3, 1.5) * shape * np.sin(np.pi * height)
 
 
+_SOURCES = impulses, pulses, arcing, comb, sweeps, carriers, satellite, blocks, ripple, caustic
+_FAULTS = overload, gain_steps, slewing, drift
 INTERFERENCE: dict[str, Callable[[Generator, np.ndarray, float], None]] = {
-    kind.__name__.replace("_", "-"): kind
-    for kind in (impulses, sweeps, comb, gain_steps, drift, carriers, blocks, overload, ripple, satellite, caustic)
+    kind.__name__.replace("_", "-"): kind for kind in (*_SOURCES, *_FAULTS)
 }
 
 

@@ -27,7 +27,7 @@ def fill_at_random(
     for kind in sorted(bursts, key=lambda kind: FAMILY[kind] == "III"):  # short bursts lie on top
         power = BURSTS[kind](rng, observation.frequencies, observation.cadence)
         length = power.shape[1] * observation.cadence
-        for onset in rng.uniform(*sorted([0, observation.seconds - length]), 20):
+        for onset in rng.random(20) * (observation.seconds - length):
             rivals = (box for box in taken if FAMILY[box.type] == FAMILY[kind])
             if not any(box.start - SPACING_S < onset + length and box.end + SPACING_S > onset for box in rivals):
                 observation.add_burst(kind, power, onset, log_uniform(rng, *PEAK_DB))

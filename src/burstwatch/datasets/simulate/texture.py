@@ -38,7 +38,8 @@ def switching(rng: Generator, times: np.ndarray, scale: float) -> np.ndarray:
     """A transmitter's key: zero or one, at random or on a timer."""
     if rng.random() < 0.35:
         return ((times / (2 * scale) + rng.random()) % 1 < rng.uniform(0.1, 0.6)).astype(np.float32)
-    return (wander(rng, times, scale) > rng.uniform(0, 1.5)).astype(np.float32)
+    signal = wander(rng, times, scale)
+    return (signal >= min(rng.uniform(0, 1.5), 0.8 * signal.max())).astype(np.float32)
 
 
 def _knots(rng: Generator, axis: np.ndarray, scale: float) -> tuple[np.ndarray, int]:

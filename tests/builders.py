@@ -1,0 +1,60 @@
+"""Files and arrays for tests. FITS files are written by astropy, independently of the product's own writer."""
+
+import gzip
+import io
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import numpy as np
+from astropy.io import fits
+
+from burstwatch import Burst, Spectrogram
+from burstwatch.core.clock import to_datetime64
+
+NOON = datetime(2024, 5, 1, 12, tzinfo=UTC).timestamp()
+
+
+def noise(channels=20, samples=240, seed=0):
+    return np.random.default_rng(seed).normal(130, 1.5, (channels, samples)).round().astype(np.uint8)
+
+
+def spectrogram(start=NOON, samples=240, cadence=0.25, seed=0, **more):
+    times = to_datetime64(start + cadence * np.arange(samples))
+    return Spectrogram(noise(20, samples, seed), times, np.linspace(90, 45, 20), **more)
+
+
+def fits_bytes(values=None, times=None, frequencies=None, table=True, **cards):
+    values = noise() if values is None else values
+    image = fits.PrimaryHDU(values)
+    image.header.update({"INSTRUME": "TEST", "DATE-OBS": "2024/05/01", "TIME-OBS": "12:00:00.000", "CDELT1": 0.25})
+    image.header.update({key.replace("__", "-"): value for key, value in cards.items()})
+    axes = {
+        "TIME": 0.25 * np.arange(values.shape[-1]) if times is None else times,
+        "FREQUENCY": np.linspace(90, 45, len(values)) if frequencies is None else frequencies,
+    }
+    columns = [fits.Column(name, f"{len(axis)}D", array=[axis]) for name, axis in axes.items()]
+    content = io.BytesIO()
+    fits.HDUList([image, fits.BinTableHDU.from_columns(columns)] if table else [image]).writeto(content)
+    return content.getvalue()
+
+
+def write_fits(path, *args, **kwargs):
+    content = fits_bytes(*args, **kwargs)
+    path.write_bytes(gzip.compress(content) if path.suffix == ".gz" else content)
+    return path
+
+
+def burst(**changes):
+    start, peak, end = (datetime(2024, 5, 1, 12, 0, second, 100_000, UTC) for second in (10, 20, 40))
+    return Burst("BIR", "01", "II", start, end, 50.0, 80.5, 0.9, ("a.fit", "b.fit"), peak, 60.0, 7.5, 41.2)._replace(
+        **changes
+    )
+
+
+def run(*arguments, cwd=None):
+    """The real command, in its own process."""
+    command = [sys.executable, "-m", "burstwatch.cli", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+    assert "Traceback" not in result.stderr, result.stderr
+    return result

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from burstwatch.core.boxes import Box
+from burstwatch.detection.stitching import group_pieces
+from burstwatch.detection.voting import Candidates, vote
+
+
+def test_agreeing_candidates_of_a_family_become_one_box():
+    corners = np.array([[0, 0, 10, 10], [2, 0, 12, 10], [1, 0, 11, 10], [0, 0, 30, 10], [50, 0, 60, 10.0]])
+    candidates = Candidates(corners, np.array([0.9, 0.9, 0.9, 0.8, 0.3]), np.array([1, 2, 2, 0, 1]))
+    fused = vote(candidates, families=np.array([0, 1, 1]), min_score=0.5)
+    assert fused.labels.tolist() == [2, 0]
+    assert fused.corners[0] == pytest.approx([1, 0, 11, 10])
+
+
+def test_of_two_guesses_at_the_same_emission_the_better_stays():
+    candidates = Candidates(np.array([[0, 0, 10, 10], [1, 0, 10, 10.0]]), np.array([0.8, 0.9]), np.array([0, 1]))
+    assert vote(candidates, families=np.array([0, 1]), min_score=0.5).labels.tolist() == [1]
+
+
+PIECES = [
+    Box("II", 0, 300, 60, 120),
+    Box("II", 320, 600, 40, 70),  # carries on after a lull
+    Box("II", 20, 200, 30, 50),  # the other harmonic
+    Box("II", 1000, 1200, 40, 70),
+    Box("III", 100, 110, 40, 90),
+    Box("IIIs", 101, 130, 40, 90),  # the same, from the next window
+    Box("III", 140, 150, 40, 90),
+]
+
+
+@given(st.permutations(range(len(PIECES))))
+def test_pieces_group_alike_in_any_order(order):
+    groups = group_pieces([PIECES[index] for index in order])
+    assert sorted(sorted(order[index] for index in group) for group in groups) == [[0, 1, 2], [3], [4, 5], [6]]

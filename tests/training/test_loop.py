@@ -1,0 +1,95 @@
+import os
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from builders import run
+
+from burstwatch import FileError
+from burstwatch.detection.detector import Detector
+from burstwatch.models.scout.decode import DecodedScout
+from burstwatch.models.scout.network import Scout
+from burstwatch.training import loop
+from burstwatch.training.learner import Plan
+
+PLAN = Plan("scout", (), steps=6, seed=3)
+
+
+def weights(folder):
+    state = torch.load(folder / "checkpoint.ckpt", weights_only=True)["state_dict"]
+    return {name.removeprefix("network."): value for name, value in state.items() if name.startswith("network.")}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    loop.train(PLAN, folder := tmp_path_factory.mktemp("run"), "cpu", workers=0)
+    return folder
+
+
+def test_interrupted_run_resumes_to_the_same_weights(finished, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_EVERY", timedelta(microseconds=1))
+
+    def power_cut(status):
+        if status.step == 4:
+            raise ConnectionAbortedError
+
+    with pytest.raises(ConnectionAbortedError):
+        loop.train(PLAN, tmp_path, "cpu", workers=0, report=power_cut)
+    steps = []
+    loop.train(PLAN, tmp_path, "cpu", workers=0, report=lambda status: steps.append(status.step))
+    assert steps == [4, 5, 6]
+    torch.testing.assert_close(weights(tmp_path), weights(finished), rtol=0, atol=0)
+
+
+def test_finished_run_trains_no_further(finished):
+    before = weights(finished)
+    loop.train(PLAN, finished, "cpu", workers=0, report=lambda _: pytest.fail("trained again"))
+    torch.testing.assert_close(weights(finished), before, rtol=0, atol=0)
+
+
+def test_workers_do_not_change_the_batches():
+    batches = loop.Batches(loop.RECIPES["scout"]([]), seed=1, first_step=5)
+    alone, shared = (torch.utils.data.DataLoader(batches, batch_size=None, num_workers=count) for count in (0, 2))
+    for _, a, b in zip(range(3), alone, shared, strict=False):
+        assert torch.equal(a.image, b.image)
+
+
+@pytest.mark.parametrize("width", [32, 928, 2304])
+def test_onnx_agrees_with_pytorch_at_any_width(finished, width):
+    network = Scout()
+    network.load_state_dict(weights(finished))
+    image, bands = torch.randn(1, 1, 96, width), torch.randn(1, 2, 96, 1)
+    expected = DecodedScout(network).eval()(image, bands)
+    actual = onnxruntime.InferenceSession(finished / "scout.onnx").run(
+        None, {"image": image.numpy(), "bands": bands.numpy()}
+    )
+    for got, wanted in zip(actual[:2], expected, strict=False):
+        np.testing.assert_allclose(got, wanted.detach(), rtol=1e-3, atol=1e-3)
+    assert (actual[2] == expected[2].numpy()).mean() > 0.999
+
+
+def test_another_runs_folder_is_refused(finished):
+    with pytest.raises(FileError, match="seed 3"):
+        loop.train(replace(PLAN, seed=4), finished)
+
+
+def test_checkpoint_cannot_run_code(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save(Trap(), tmp_path / "checkpoint.ckpt")
+    with pytest.raises(FileError, match="not a burstwatch checkpoint"):
+        loop.train(PLAN, tmp_path)
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_command_keeps_its_time_budget_and_gives_a_usable_model(tmp_path):
+    run("simulate", "-o", "data", "--burst", "II", cwd=tmp_path)
+    result = run("train", "data", "-o", "run", "--minutes", 0.02, cwd=tmp_path)
+    assert (result.returncode, result.stdout.strip()) == (0, "run/scout.onnx")
+    assert 1 <= Detector(tmp_path / "run" / "scout.onnx").card.training["steps"] < 1000
+    assert run("detect", "data", "--model", "run/scout.onnx", cwd=tmp_path).returncode == 0
