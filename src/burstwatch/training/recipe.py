@@ -39,7 +39,7 @@ class Recipe(Protocol):
 
 
 class ScoutRecipe:
-    card = Card(name="scout", view="scout-1", types=TYPES, min_score=0.5)
+    card = Card(name="scout", view="scout-1", types=TYPES, min_score=0.7)
     batch_size = 16
 
     def __init__(self, datasets: Sequence[Path]) -> None:

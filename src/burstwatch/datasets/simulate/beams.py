@@ -20,8 +20,11 @@ def type_iii(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndar
 
 def type_iii_group(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndarray:
     """Three or more beams, less than a minute apart."""
-    count = round(log_uniform(rng, 3, 22))
-    waits = np.minimum(2 + rng.exponential(log_uniform(rng, 25, 220) / count, count - 1), 45)
+    count = round(log_uniform(rng, 3, 26))
+    # A small gamma shape bunches the beams into clumps that merge, with pauses between them.
+    bunching = log_uniform(rng, 0.2, 1.5)
+    waits = np.minimum(0.8 + rng.gamma(bunching, log_uniform(rng, 25, 220) / count / bunching, count - 1), 45)
+    waits[rng.integers(count - 1)] += max(18 - waits.sum(), 0)
     return _beams(rng, frequencies, cadence, np.cumsum([0, *waits]), _band(rng, frequencies))
 
 
@@ -58,7 +61,7 @@ def _beams(
     emitting = np.clip(f, np.exp(low - 0.4), np.exp(high + 0.4)).astype(np.float32)
     travel = emitting ** (1 - b) / (a * (b - 1) * log_uniform(rng, 0.6, 2.2))
     travel -= travel.min()
-    duration = 60 * emitting ** (-2 / 3) * log_uniform(rng, 0.35, 1.8)
+    duration = 60 * emitting ** (-2 / 3) * log_uniform(rng, 0.35, 2.2)
     span = min(float((travel + 6 * duration).max()), 120) + 5
     times = np.arange(0, span, cadence, dtype=np.float32)
 
