@@ -2,12 +2,14 @@
 
 import gzip
 import io
+import json
 import subprocess
 import sys
 from datetime import UTC, datetime
 
 import numpy as np
 from astropy.io import fits
+from PIL import Image
 
 from burstwatch import Burst, Spectrogram
 from burstwatch.core.clock import to_datetime64
@@ -58,3 +60,28 @@ def run(*arguments, cwd=None):
     result = subprocess.run(command, capture_output=True, text=True, cwd=cwd)
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def write_pictures(folder, count=4, days=4):
+    """A COCO set of small pictures, each with a bright bar (Type III) and a dimmer block (Type II)."""
+    rng, images, annotations = np.random.default_rng(0), [], []
+    folder.mkdir(exist_ok=True)
+    for number in range(count):
+        grey, name = (
+            rng.integers(20, 40, (64, 96), np.uint8),
+            f"S{number % 3}_202201{number % days + 1:02}_{number // days:02}0000_01.png",
+        )
+        bar, block = (8, 40) if number % 2 else (72, 6)
+        for category, (x, y, width, height), level in (
+            (2, (bar + number % 5, 10, 10, 40), 230),
+            (1, (block, 16 + number % 7, 44, 24), 130),
+        ):
+            grey[y : y + height, x : x + width] = level
+            annotations.append({"image_id": number, "category_id": category, "bbox": [x, y, width, height]})
+        Image.fromarray(grey).save(folder / name)
+        images.append({"id": number, "file_name": name, "width": 96, "height": 64})
+    categories = [{"id": 1, "name": "type2"}, {"id": 2, "name": "Type III"}]
+    (folder / "train.json").write_text(
+        json.dumps({"images": images, "categories": categories, "annotations": annotations})
+    )
+    return folder / "train.json"

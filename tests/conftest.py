@@ -3,9 +3,10 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from builders import write_pictures
 from hypothesis import settings
 
-from burstwatch.datasets.simulate.files import write_files
+from burstwatch.datasets.simulate.files import write_files, write_simulated
 from burstwatch.datasets.simulate.scenarios import demo_hour
 
 matplotlib.use("agg")
@@ -28,5 +29,16 @@ def hour():
 @pytest.fixture(scope="session")
 def hour_files(hour, tmp_path_factory):
     """Four files. A Type II runs from the second into the third."""
-    folder = tmp_path_factory.mktemp("hour")
-    return [folder / source.name for source, _ in write_files(hour, folder)]
+    return [entry.path for entry in write_files(hour, tmp_path_factory.mktemp("hour"))]
+
+
+@pytest.fixture(scope="session")
+def hour_set(hour, tmp_path_factory):
+    """The same files with their labels, as the split `train`."""
+    write_simulated([hour], folder := tmp_path_factory.mktemp("hour_set"), "train")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pictures(tmp_path_factory):
+    return write_pictures(tmp_path_factory.mktemp("pictures"))

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 import burstwatch
 from burstwatch.analysis.corona import DensityModel
-from burstwatch.datasets.fits_set import read_labels
 from burstwatch.datasets.simulate.inject import BURSTS
 from burstwatch.datasets.simulate.interference import INTERFERENCE
 from burstwatch.datasets.simulate.observation import Observation
 from burstwatch.datasets.simulate.receiver import add_power
 from burstwatch.datasets.simulate.scenarios import START
 from burstwatch.datasets.simulate.shock import Shock, render_shock
+from burstwatch.datasets.storage import read_dataset
 from burstwatch.detection.background import estimate_background
 
 BANDS = st.tuples(st.floats(5, 2000), st.floats(1.1, 20)).map(lambda band: np.linspace(band[0] * band[1], band[0], 40))
@@ -81,7 +81,7 @@ def test_command_writes_valid_seeded_files_with_labels(tmp_path):
     for name in "ab":
         options = "--count", 2, "--burst", "ii,IIIs", "--interference", "Sweeps", "--band", 30, 170, "--seed", 4
         assert run("simulate", "-o", tmp_path / name, *options).returncode == 0
-    labels = read_labels(tmp_path / "a", "train")
+    labels = {entry.path: entry.labels for entry in read_dataset(tmp_path / "a", "train")}
     assert len(labels) == 4
     assert {box.type for boxes in labels.values() for box in boxes} == {"II", "IIIs"}
     for path in labels:

@@ -4,13 +4,13 @@ import onnx
 import pytest
 
 from burstwatch import FileError
-from burstwatch.detection.detector import SCOUT, Detector
+from burstwatch.detection.loading import SCOUT, load_detector
 
 
 def test_shipped_model_is_small_and_holds_no_paths():
     assert SCOUT.stat().st_size < 10e6
     assert b"site-packages" not in SCOUT.read_bytes()
-    assert Detector().card.types == ("II", "III", "IIIs", "V", "IV")
+    assert load_detector().types == ("II", "III", "IIIs", "V", "IV")
 
 
 @pytest.mark.parametrize(
@@ -22,10 +22,10 @@ def test_model_with_a_wrong_card_is_refused(tmp_path, change, cause):
     onnx.helper.set_model_props(model, {"burstwatch": json.dumps(card | change)} if change else {})
     onnx.save(model, tmp_path / "model.onnx")
     with pytest.raises(FileError, match=cause):
-        Detector(tmp_path / "model.onnx")
+        load_detector((tmp_path / "model.onnx",))
 
 
 def test_other_file_is_refused(tmp_path):
     (tmp_path / "model.onnx").write_text("text")
     with pytest.raises(FileError, match="not an ONNX model"):
-        Detector(tmp_path / "model.onnx")
+        load_detector((tmp_path / "model.onnx",))

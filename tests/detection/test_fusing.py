@@ -3,22 +3,34 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from burstwatch.core.boxes import Box
-from burstwatch.detection.stitching import group_pieces
-from burstwatch.detection.voting import Candidates, vote
+from burstwatch.core.boxes import Box, Detections
+from burstwatch.detection.stitching import group_pieces, stitch
+from burstwatch.detection.voting import suppress, vote
 
 
 def test_agreeing_candidates_of_a_family_become_one_box():
     corners = np.array([[0, 0, 10, 10], [2, 0, 12, 10], [1, 0, 11, 10], [0, 0, 30, 10], [50, 0, 60, 10.0]])
-    candidates = Candidates(corners, np.array([0.9, 0.9, 0.9, 0.8, 0.3]), np.array([1, 2, 2, 0, 1]))
-    fused = vote(candidates, families=np.array([0, 1, 1]), min_score=0.5)
-    assert fused.labels.tolist() == [2, 0]
+    fused = vote(
+        Detections(corners, np.array([0.9, 0.9, 0.9, 0.8, 0.3]), np.array([2, 3, 3, 1, 2])), np.ones((5, 4)), 0.5
+    )
+    assert fused.labels.tolist() == [3, 1]
     assert fused.corners[0] == pytest.approx([1, 0, 11, 10])
 
 
+def test_each_side_comes_from_the_candidate_that_knows_it():
+    candidates = Detections(np.array([[0, 0, 12, 10], [2, 0, 10, 10.0]]), np.array([0.9, 0.9]), np.array([1, 1]))
+    assert vote(candidates, np.array([[1, 1, 0, 1], [0, 1, 1, 1]]), 0.5).corners[0] == pytest.approx([0, 0, 10, 10])
+
+
 def test_of_two_guesses_at_the_same_emission_the_better_stays():
-    candidates = Candidates(np.array([[0, 0, 10, 10], [1, 0, 10, 10.0]]), np.array([0.8, 0.9]), np.array([0, 1]))
-    assert vote(candidates, families=np.array([0, 1]), min_score=0.5).labels.tolist() == [1]
+    candidates = Detections(np.array([[0, 0, 10, 10], [1, 0, 10, 10.0]]), np.array([0.8, 0.9]), np.array([1, 4]))
+    assert vote(candidates, np.ones((2, 4)), 0.5).labels.tolist() == [4]
+    assert suppress(candidates, 0.5, max_iou=0.6).labels.tolist() == [4, 1]
+
+
+def test_a_weak_box_never_stretches_a_confident_one():
+    boxes = [Box("II", 0, 300, 40, 90, 0.9), Box("II", 250, 900, 40, 90, 0.1), Box("II", 50, 200, 40, 90, 0.2)]
+    assert stitch(boxes, firm=0.7) == boxes[:2]
 
 
 PIECES = [
@@ -34,5 +46,5 @@ PIECES = [
 
 @given(st.permutations(range(len(PIECES))))
 def test_pieces_group_alike_in_any_order(order):
-    groups = group_pieces([PIECES[index] for index in order])
+    groups = group_pieces([PIECES[index] for index in order], firm=0.7)
     assert sorted(sorted(order[index] for index in group) for group in groups) == [[0, 1, 2], [3], [4, 5], [6]]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from burstwatch.detection.background import estimate_background
-from burstwatch.detection.view import ROWS, make_view
+from burstwatch.detection.views.scout import ROWS, make_view
 
 
 def view_of(db, frequencies):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from burstwatch.datasets.fits_set import LABEL_TYPES
-from burstwatch.detection.voting import Candidates, vote
+from burstwatch.core.boxes import BURST_TYPES, Detections
+from burstwatch.datasets.labels import LABEL_TYPES
+from burstwatch.detection.voting import vote
 from burstwatch.models.scout.decode import TYPES, DecodedScout
 from burstwatch.models.scout.loss import assign, scout_loss
 from burstwatch.models.scout.network import Scout
@@ -35,9 +36,11 @@ def test_learns_to_give_back_its_labels():
         optimizer.zero_grad()
         sum(scout_loss(network(image, bands), labels(*boxes), torch.ones(1)).values()).backward()
         optimizer.step()
-    outputs = (output[0].detach().numpy() for output in DecodedScout(network).eval()(image, bands))
-    found = vote(Candidates(*outputs), np.array([0, 1, 1, 1, 2]), 0.7)
-    found = {TYPES[label]: corners for label, corners in zip(found.labels, found.corners, strict=True)}
+    corners, scores, kinds, precision = (
+        output[0].detach().numpy() for output in DecodedScout(network).eval()(image, bands)
+    )
+    found = vote(Detections(corners, scores, np.array([BURST_TYPES.index(TYPES[k]) for k in kinds])), precision, 0.7)
+    found = {BURST_TYPES[label]: corners for label, corners in zip(found.labels, found.corners, strict=True)}
     assert found.keys() == {"II", "V"}
     for kind, corners, _ in boxes:
         assert found[kind] == pytest.approx(corners, abs=8)

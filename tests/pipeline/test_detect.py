@@ -46,6 +46,15 @@ def test_files_and_their_joined_spectrogram_agree(hour_files, found):
     assert burstwatch.detect(burstwatch.read(*reversed(hour_files))) == found
 
 
+def test_a_lower_threshold_only_adds_rows(hour_files, found):
+    assert [burst for burst in burstwatch.detect(hour_files, min_score=0.02) if burst.score >= 0.7] == list(found)
+
+
+def test_a_model_fused_with_itself_finds_the_same(hour_files, found):
+    fused = burstwatch.detect(hour_files, model=["scout", "scout"], min_score=0.7)
+    assert [(b.type, b.files) for b in fused] == [(b.type, b.files) for b in found]
+
+
 def test_bare_arrays(hour, found):
     data = hour.spectrogram
     bursts = burstwatch.detect(Spectrogram(data.values[:193][::-1], data.times, data.frequencies[:193][::-1]))
@@ -77,9 +86,9 @@ def test_twin_receivers_stay_apart(hour, hour_files, found, tmp_path, named):
     twin = replace(
         hour.spectrogram, values=hour.spectrogram.values + 1, receiver=replace(hour.spectrogram.receiver, code="02")
     )
-    for number, (source, _) in enumerate(write_files(Recorded(twin, []), tmp_path)):
+    for number, entry in enumerate(write_files(Recorded(twin, []), tmp_path)):
         if not named:
-            (tmp_path / source.name).rename(tmp_path / f"{number}.fit.gz")
+            entry.path.rename(tmp_path / f"{number}.fit.gz")
     bursts = burstwatch.detect(hour_files, tmp_path)
     assert [b for b in bursts if b.receiver == "01"] == list(found)
     assert [b.type for b in bursts if b.receiver != "01"] == [b.type for b in found]

@@ -9,12 +9,14 @@ import torch
 from builders import run
 
 from burstwatch import FileError
-from burstwatch.detection.detector import Detector
 from burstwatch.models.scout.decode import DecodedScout
 from burstwatch.models.scout.network import Scout
 from burstwatch.training import loop
-from burstwatch.training.learner import Plan
+from burstwatch.training.checkpoint import read_checkpoint
+from burstwatch.training.plan import Hardware, Plan
+from burstwatch.training.recipes import make_recipe
 
+CPU = Hardware("cpu", workers=0)
 PLAN = Plan("scout", (), steps=6, seed=3)
 
 
@@ -25,7 +27,7 @@ def weights(folder):
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    loop.train(PLAN, folder := tmp_path_factory.mktemp("run"), "cpu", workers=0)
+    loop.train(PLAN, folder := tmp_path_factory.mktemp("run"), CPU)
     return folder
 
 
@@ -37,21 +39,23 @@ def test_interrupted_run_resumes_to_the_same_weights(finished, tmp_path, monkeyp
             raise ConnectionAbortedError
 
     with pytest.raises(ConnectionAbortedError):
-        loop.train(PLAN, tmp_path, "cpu", workers=0, report=power_cut)
+        loop.train(PLAN, tmp_path, CPU, report=power_cut)
     steps = []
-    loop.train(PLAN, tmp_path, "cpu", workers=0, report=lambda status: steps.append(status.step))
+    loop.train(PLAN, tmp_path, CPU, report=lambda status: steps.append(status.step))
     assert steps == [4, 5, 6]
     torch.testing.assert_close(weights(tmp_path), weights(finished), rtol=0, atol=0)
 
 
 def test_finished_run_trains_no_further(finished):
     before = weights(finished)
-    loop.train(PLAN, finished, "cpu", workers=0, report=lambda _: pytest.fail("trained again"))
+    loop.train(PLAN, finished, CPU, report=lambda _: pytest.fail("trained again"))
     torch.testing.assert_close(weights(finished), before, rtol=0, atol=0)
 
 
 def test_workers_do_not_change_the_batches():
-    batches = loop.Batches(loop.RECIPES["scout"]([]), seed=1, first_step=5)
+    recipe = make_recipe("scout", {})
+    recipe.load([])
+    batches = loop.Batches(recipe, seed=1, first_step=5)
     alone, shared = (torch.utils.data.DataLoader(batches, batch_size=None, num_workers=count) for count in (0, 2))
     for _, a, b in zip(range(3), alone, shared, strict=False):
         assert torch.equal(a.image, b.image)
@@ -73,7 +77,7 @@ def test_onnx_agrees_with_pytorch_at_any_width(finished, width):
 
 def test_another_runs_folder_is_refused(finished):
     with pytest.raises(FileError, match="seed 3"):
-        loop.train(replace(PLAN, seed=4), finished)
+        loop.train(replace(PLAN, seed=4), finished, CPU)
 
 
 def test_checkpoint_cannot_run_code(tmp_path):
@@ -83,7 +87,7 @@ def test_checkpoint_cannot_run_code(tmp_path):
 
     torch.save(Trap(), tmp_path / "checkpoint.ckpt")
     with pytest.raises(FileError, match="not a burstwatch checkpoint"):
-        loop.train(PLAN, tmp_path)
+        loop.train(PLAN, tmp_path, CPU)
     assert not (tmp_path / "sprung").exists()
 
 
@@ -91,5 +95,16 @@ def test_command_keeps_its_time_budget_and_gives_a_usable_model(tmp_path):
     run("simulate", "-o", "data", "--burst", "II", cwd=tmp_path)
     result = run("train", "data", "-o", "run", "--minutes", 0.02, cwd=tmp_path)
     assert (result.returncode, result.stdout.strip()) == (0, "run/scout.onnx")
-    assert 1 <= Detector(tmp_path / "run" / "scout.onnx").card.training["steps"] < 1000
+    assert 1 <= read_checkpoint(tmp_path / "run" / "checkpoint.ckpt").step < 1000
     assert run("detect", "data", "--model", "run/scout.onnx", cwd=tmp_path).returncode == 0
+
+
+def test_two_processes_train_on_different_batches_and_write_one_model(pictures, tmp_path):
+    options = "--model", "yolov5", "--set", "preset=small", "--set", "holdout=0", "--steps", 4, "--workers", 0
+    result = run("train", pictures, "-o", tmp_path / "two", *options, "--device", "cpu", "--devices", 2)
+    assert (result.returncode, result.stdout.count("yolov5.onnx")) == (0, 1)
+    together = read_checkpoint(tmp_path / "two" / "checkpoint.ckpt")
+    loop.train(together.plan, tmp_path / "one", CPU)
+    name = "heads.0.weight"
+    assert together.step == 4
+    assert not torch.allclose(weights(tmp_path / "one")[name], weights(tmp_path / "two")[name], atol=1e-3)

@@ -6,13 +6,18 @@ from typing import Annotated
 
 import typer
 
-from burstwatch.cli import demo, detect, plot, simulate, train
+from burstwatch.cli import dataset, demo, detect, ensemble, evaluate, explain, models, plot, simulate, study, train
 from burstwatch.cli.console import NOTHING_DONE, say
 from burstwatch.core.errors import BurstwatchError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in demo.demo, detect.detect, plot.plot, simulate.simulate, train.train:
+for command in (
+    *(demo.demo, detect.detect, plot.plot, simulate.simulate),
+    *(train.train, evaluate.evaluate, study.study, explain.explain, models.models),
+):
     app.command()(command)
+app.add_typer(dataset.app, name="dataset")
+app.add_typer(ensemble.app, name="ensemble")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,9 +1,10 @@
 """What all commands print: results on standard output; progress and problems on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
 import typer
 
@@ -13,6 +14,7 @@ from burstwatch.io.tables import print_csv
 
 SOME_INPUT_UNUSED, NOTHING_DONE = 1, 2
 LOG_EVERY_S = 10
+Item = TypeVar("Item")
 
 
 def say(message: object) -> None:
@@ -47,18 +49,30 @@ def progress(title: str, total: int) -> Iterator[Callable[..., None]]:
     yield advance
 
 
+def ticking(items: Iterable[Item], advance: Callable[[int], None]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        advance(1)
+
+
 def print_bursts(bursts: Bursts, readable: bool) -> None:
     """A table for people, or CSV for programs."""
     if not readable:
         print_csv(bursts, sys.stdout)
     elif bursts:
-        width = max(len("receiver"), *(len(f"{burst.station} {burst.receiver}") for burst in bursts))
-        print(f"{'receiver':{width}}  type  start (UTC)          end       {'MHz':>9}  score  peak dB")
+        rows: list[list[object]] = [["receiver", "type", "start (UTC)", "end", "MHz", "score", "peak dB"]]
         for b in bursts:
-            name, band = _printable(f"{b.station} {b.receiver}"), f"{b.freq_low_mhz:.0f}-{b.freq_high_mhz:.0f}"
-            print(
-                f"{name:{width}}  {b.type:4}  {b.start:%F %T}  {b.end:%T}  {band:>9}  {b.score:5.2f}  {b.peak_db:7.1f}"
-            )
+            place = f"{b.start:%F %T}", f"{b.end:%T}", f"{b.freq_low_mhz:.0f}-{b.freq_high_mhz:.0f}"
+            rows.append([f"{b.station} {b.receiver}", b.type, *place, f"{b.score:.2f}", f"{b.peak_db:.1f}"])
+        print_table(rows)
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """In plain aligned columns, which are never wrapped or read as markup."""
+    cells = [list(map(_cell, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
 def exit_for(problems: Sequence[FileError], usable_files: int) -> None:
@@ -67,6 +81,10 @@ def exit_for(problems: Sequence[FileError], usable_files: int) -> None:
         say(f"error: {problem}")
     if problems:
         raise typer.Exit(SOME_INPUT_UNUSED if usable_files else NOTHING_DONE)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else _printable(str(value))
 
 
 def _printable(text: str) -> str:

@@ -4,10 +4,9 @@ from typing import Annotated
 import typer
 
 from burstwatch.cli.console import print_bursts, say
-from burstwatch.detection.detector import SCOUT
+from burstwatch.detection.loading import SCOUT
 from burstwatch.io.tables import write_table
 from burstwatch.pipeline.batch import Batch
-from burstwatch.pipeline.detect import load_detector
 
 
 def demo(
@@ -19,9 +18,9 @@ def demo(
     from burstwatch.datasets.simulate.files import write_files
     from burstwatch.datasets.simulate.scenarios import demo_hour
 
-    files = [output / source.name for source, _ in write_files(demo_hour(), output)]
+    files = [entry.path for entry in write_files(demo_hour(), output)]
     with Batch(files) as batch:
-        bursts = batch.detect(SCOUT, load_detector(SCOUT).threshold(None))
+        bursts = batch.detect((SCOUT,))
         batch.plot((page, output / "bursts.png") for page in batch.single_page())
     write_table(bursts, output / "bursts.csv")
     print_bursts(bursts, readable=True)

@@ -5,12 +5,11 @@ from typing import Annotated
 import typer
 
 from burstwatch.cli.console import counted, exit_for, print_bursts, progress, say
-from burstwatch.cli.options import Paths, WorkerCount
-from burstwatch.detection.detector import SCOUT
+from burstwatch.cli.options import MinScore, ModelNames, Paths, WorkerCount
+from burstwatch.detection.loading import load_detector, model_paths
 from burstwatch.io.atomic import check_writable
 from burstwatch.io.tables import write_table, writer_for
 from burstwatch.pipeline.batch import Batch
-from burstwatch.pipeline.detect import load_detector
 
 
 def detect(
@@ -22,10 +21,8 @@ def detect(
     plot: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Plot the bursts into this folder.")
     ] = None,
-    model: Annotated[str, typer.Option(help="scout, or an ONNX file from `burstwatch train`.")] = "scout",
-    min_score: Annotated[
-        float | None, typer.Option(min=0, max=1, help="The least score to report.", show_default="the model's")
-    ] = None,
+    model: ModelNames = None,
+    min_score: MinScore = None,
     workers: WorkerCount = None,
 ) -> None:
     """Find and type the bursts in files or folders."""
@@ -34,11 +31,11 @@ def detect(
         check_writable(output.parent)
     if plot:
         check_writable(plot)
-    model_path = SCOUT if model == "scout" else Path(model)
-    threshold = load_detector(model_path).threshold(min_score)
+    models = model_paths(model)
+    threshold = load_detector(models).threshold(min_score)
     with Batch(paths, workers) as batch:
         with progress("Detecting", len(batch.files)) as advance:
-            bursts = batch.detect(model_path, threshold, advance)
+            bursts = batch.detect(models, threshold, advance)
         if batch.usable_files:
             if output:
                 write_table(bursts, output)

@@ -5,9 +5,8 @@ import typer
 
 from burstwatch.cli.console import exit_for, progress
 from burstwatch.cli.options import Paths, WorkerCount
-from burstwatch.detection.detector import SCOUT
+from burstwatch.detection.loading import SCOUT
 from burstwatch.pipeline.batch import Batch
-from burstwatch.pipeline.detect import load_detector
 
 
 def plot(
@@ -22,7 +21,7 @@ def plot(
     one_file = bool(output.suffix) and not output.is_dir()
     with Batch(paths, workers) as batch:
         if bursts:
-            batch.detect(SCOUT, load_detector(SCOUT).threshold(None))
+            batch.detect((SCOUT,))
         pages = batch.single_page() if one_file else batch.pages(all_data=True)
         with progress("Plotting", len(pages)) as advance:
             written = batch.plot(

@@ -1,18 +1,18 @@
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from burstwatch.cli.console import counted, progress, say
-from burstwatch.cli.options import Seed
+from burstwatch.cli.console import counted, progress, say, ticking
+from burstwatch.cli.options import NewFolder, Seed
 from burstwatch.core.errors import BurstwatchError
 from burstwatch.io.discover import find_files
 
 
 def simulate(
-    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the files and their labels.")],
+    output: NewFolder,
     count: Annotated[int, typer.Option(min=1, max=100_000, help="Observations, one a day.")] = 1,
     minutes: Annotated[float, typer.Option(min=2, max=1440, help="The length of each.")] = 30,
     burst: Annotated[
@@ -34,10 +34,9 @@ def simulate(
     seed: Seed = 0,
 ) -> None:
     """Write simulated CALLISTO files with labels."""
-    from burstwatch.datasets.simulate.files import write_dataset
+    from burstwatch.datasets.simulate.files import write_simulated
     from burstwatch.datasets.simulate.inject import BURSTS
     from burstwatch.datasets.simulate.interference import INTERFERENCE
-    from burstwatch.datasets.simulate.observation import Recorded
     from burstwatch.pipeline.simulate import Simulation
 
     backgrounds, problems = find_files(background or [])
@@ -45,14 +44,9 @@ def simulate(
         raise problems[0]
     bursts, kinds = _choose(burst, BURSTS, "burst type"), _choose(interference, INTERFERENCE, "interference")
     simulation = Simulation(count, minutes, bursts, kinds, band, backgrounds, start, seed)
-
-    def observations() -> Iterator[Recorded]:
-        with progress("Simulating", count) as advance:
-            for recorded in simulation.observations():
-                yield recorded
-                advance(1)
-
-    files = write_dataset(observations(), output, _spelled(split, ("train", "val", "test"), "split"))
+    split = _spelled(split, ("train", "val", "test"), "split")
+    with progress("Simulating", count) as advance:
+        files = write_simulated(ticking(simulation.observations(), advance), output, split)
     say(f"{counted(files, 'file')} and their labels in {output}")
 
 

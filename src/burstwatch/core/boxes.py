@@ -1,9 +1,11 @@
 """Rectangles on a spectrogram: in physical units, and as arrays of pixel corners."""
 
 from collections.abc import Iterable
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 BURST_TYPES = ("I", "II", "III", "IIIs", "IV", "V")
 # Single Type IIIs, their groups and Type V grade into each other, so they compete for the same emission.
@@ -42,3 +44,38 @@ def intersection(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The area that boxes (..., 4) share; broadcasts."""
     sides = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0)
     return sides[..., 0] * sides[..., 1]
+
+
+def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Intersection over union of boxes (..., 4); broadcasts."""
+    shared = intersection(a, b)
+    return shared / np.maximum(area(a) + area(b) - shared, 1e-12)
+
+
+class Detections(NamedTuple):
+    """Corners (n, 4) with a score each, and a label that indexes BURST_TYPES."""
+
+    corners: np.ndarray
+    scores: np.ndarray
+    labels: np.ndarray
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[ArrayLike, float, int]]) -> "Detections":
+        corners, scores, labels = list(zip(*rows, strict=True)) or ((), (), ())
+        return cls(np.array(corners, float).reshape(-1, 4), np.array(scores, float), np.array(labels, int))
+
+    @classmethod
+    def of_boxes(cls, boxes: Iterable[Box]) -> "Detections":
+        """In seconds and log MHz, where overlaps are judged."""
+        return cls.of(((b.start, log(b.low), b.end, log(b.high)), b.score, BURST_TYPES.index(b.type)) for b in boxes)
+
+    def to_boxes(self) -> list[Box]:
+        rows = zip(self.corners.tolist(), self.scores.tolist(), self.labels.tolist(), strict=True)
+        return [Box(BURST_TYPES[label], x0, x1, exp(y0), exp(y1), score) for (x0, y0, x1, y1), score, label in rows]
+
+    def select(self, which: np.ndarray | slice | list[int]) -> "Detections":
+        return Detections(self.corners[which], self.scores[which], self.labels[which])
+
+    def best_first(self, min_score: float = 0) -> "Detections":
+        kept = np.flatnonzero(self.scores >= min_score)
+        return self.select(kept[np.argsort(-self.scores[kept], kind="stable")])

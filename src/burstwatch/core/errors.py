@@ -2,6 +2,8 @@
 
 from os import PathLike
 
+from pydantic import ValidationError
+
 
 class BurstwatchError(Exception):
     """A request that cannot be carried out. The message says why."""
@@ -17,3 +19,11 @@ class FileError(BurstwatchError):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault, on one line."""
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"]))
+    value = f" (got {fault['input']!r})" if isinstance(fault["input"], str | int | float) and place else ""
+    return f"{place}{': ' * bool(place)}{fault['msg'].removeprefix('Value error, ')}{value}"

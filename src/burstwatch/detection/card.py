@@ -1,13 +1,21 @@
 """What an ONNX file must say about itself to be used as a detector."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, JsonValue, field_validator
+from pydantic import AfterValidator, BaseModel, Field, JsonValue
 
-from burstwatch.core.boxes import BURST_TYPES
+from burstwatch.detection.views.picture import PictureView
 
 METADATA_KEY = "burstwatch"
-FORMAT_VERSION = 1
+
+
+def _known_version(version: int) -> int:
+    if version > 1:
+        raise ValueError("this file needs a newer burstwatch")
+    return version
+
+
+FormatVersion = Annotated[int, AfterValidator(_known_version)]
 
 
 class Card(BaseModel):
@@ -17,26 +25,16 @@ class Card(BaseModel):
         view: how a window becomes the model's input. A view never changes once released; a new one gets a new name.
         types: the burst type of each label that the model gives.
         min_score: the default threshold.
+        nms_iou: for picture views, the overlap above which the weaker of two boxes goes; 1 keeps all.
+        trained_days: the days of real data it has seen, on which it must not be tuned or judged.
         training: how the model was made; for people only.
     """
 
-    format_version: int = FORMAT_VERSION
+    format_version: FormatVersion = 1
     name: str
-    view: Literal["scout-1"]
-    types: tuple[str, ...]
+    view: Literal["scout-1"] | PictureView
+    types: tuple[Literal["I", "II", "III", "IIIs", "IV", "V"], ...]
     min_score: float = Field(ge=0, le=1)
+    nms_iou: float = Field(1, ge=0, le=1)
+    trained_days: tuple[str, ...] = ()
     training: dict[str, JsonValue] = {}
-
-    @field_validator("format_version")
-    @classmethod
-    def _known_version(cls, version: int) -> int:
-        if version > FORMAT_VERSION:
-            raise ValueError("this model needs a newer burstwatch")
-        return version
-
-    @field_validator("types")
-    @classmethod
-    def _known_types(cls, types: tuple[str, ...]) -> tuple[str, ...]:
-        if not set(types) <= set(BURST_TYPES):
-            raise ValueError(f"types must be among {', '.join(BURST_TYPES)}")
-        return types

@@ -1,9 +1,9 @@
 """Decides which boxes, from one window or from neighbouring ones, are pieces of the same burst."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from burstwatch.core.boxes import FAMILY, Box
+from burstwatch.core.boxes import FAMILY, Box, hull
 
 # A Type II fades and returns, and a Type IV swells and ebbs: pieces this close in time are one burst.
 MAX_LULL_S = {"II": 45.0, "IV": 120.0, "I": 120.0}
@@ -12,28 +12,54 @@ MAX_BAND_GAP = {"II": 0.45}
 SHARED_TIME = 0.5
 
 
-def group_pieces(boxes: Sequence[Box]) -> list[list[int]]:
-    """The indices of each burst's boxes, for one receiver."""
-    group_of: dict[int, list[int]] = {}
+def stitch(boxes: Sequence[Box], firm: float) -> list[Box]:
+    """One box for each burst."""
+    return [hull(boxes[index] for index in group) for group in group_pieces(boxes, firm)]
+
+
+def group_pieces(boxes: Sequence[Box], firm: float) -> list[list[int]]:
+    """The indices of each burst's boxes, for one receiver.
+
+    Boxes that score under `firm` join only others within a factor of two, and go if they lie in a better burst. So a
+    lower threshold adds rows, and never stretches the confident ones.
+    """
+    tiers = [max(0, math.ceil(math.log2(max(firm, 1e-9) / max(box.score, 1e-9)))) for box in boxes]
+    group_of = {index: [index] for index in range(len(boxes))}
+    covered = set()
+    for a, b in _neighbours(boxes):
+        if not _same_burst(boxes[a], boxes[b]):
+            continue
+        if tiers[a] != tiers[b]:
+            weak = a if tiers[a] > tiers[b] else b
+            if _shared_time(boxes[a], boxes[b]) > SHARED_TIME * (boxes[weak].end - boxes[weak].start):
+                covered.add(weak)
+        elif (kept := group_of[a]) is not (merged := group_of[b]):
+            kept += merged
+            group_of.update(dict.fromkeys(merged, kept))
+    groups = (
+        [member for member in group if member not in covered] for index, group in group_of.items() if group[0] == index
+    )
+    return list(filter(None, groups))
+
+
+def _neighbours(boxes: Sequence[Box]) -> Iterator[tuple[int, int]]:
+    """The pairs that are close enough in time to matter."""
     recent: list[int] = []
     for index in sorted(range(len(boxes)), key=lambda index: boxes[index].start):
-        box = boxes[index]
-        recent = [other for other in recent if boxes[other].end + max(MAX_LULL_S.values()) > box.start]
-        group_of[index] = [index]
-        for other in recent:
-            kept, merged = group_of[other], group_of[index]
-            if kept is not merged and _same_burst(boxes[other], box):
-                kept += merged
-                group_of.update(dict.fromkeys(merged, kept))
+        recent = [other for other in recent if boxes[other].end + max(MAX_LULL_S.values()) > boxes[index].start]
+        yield from ((other, index) for other in recent)
         recent.append(index)
-    return [group for index, group in group_of.items() if group[0] == index]
+
+
+def _shared_time(a: Box, b: Box) -> float:
+    return min(a.end, b.end) - max(a.start, b.start)
 
 
 def _same_burst(a: Box, b: Box) -> bool:
     family = FAMILY[a.type]
     if family != FAMILY[b.type]:
         return False
-    shared = min(a.end, b.end) - max(a.start, b.start)
+    shared = _shared_time(a, b)
     band_gap = math.log(max(a.low, b.low) / min(a.high, b.high))
     if shared > SHARED_TIME * min(a.end - a.start, b.end - b.start):
         return band_gap < MAX_BAND_GAP.get(family, 0.1)

@@ -1,12 +1,12 @@
-"""From a model's many overlapping candidates to a few boxes."""
-
-from typing import NamedTuple
+"""From one model's many overlapping candidates to a few boxes."""
 
 import numpy as np
 
-from burstwatch.core.boxes import area, intersection
+from burstwatch.core.boxes import BURST_TYPES, FAMILY, Detections, area, intersection, iou
 
-# Candidates this much weaker than the threshold still help to place a box.
+MAX_BOXES = 100
+FAMILY_OF_LABEL = np.array([BURST_TYPES.index(FAMILY[kind]) for kind in BURST_TYPES])
+# Candidates down to this share of the leader's score help to place its box.
 VOTER_SHARE = 0.5
 AGREEMENT_IOU = 0.3
 CONTAINED = 0.6
@@ -16,44 +16,36 @@ SAME_EMISSION_IOU = 0.55
 QUORUM = 3
 
 
-class Candidates(NamedTuple):
-    """Corners (n, 4) in view pixels, with a score and a label each."""
-
-    corners: np.ndarray
-    scores: np.ndarray
-    labels: np.ndarray
-
-
-def _iou(a: np.ndarray, b: np.ndarray) -> float:
-    shared = intersection(a, b)
-    return float(shared / (area(a) + area(b) - shared))
-
-
-def vote(candidates: Candidates, families: np.ndarray, min_score: float) -> Candidates:
-    """Fuses candidates of a family that agree, strongest first. `families` gives a family's number for each label."""
+def vote(candidates: Detections, precision: np.ndarray, min_score: float) -> Detections:
+    """Fuses candidates of a family that agree. `precision` (n, 4) is how far to believe each about each side."""
     voters = np.flatnonzero(candidates.scores >= VOTER_SHARE * min_score)
     voters = voters[np.argsort(-candidates.scores[voters], kind="stable")]
-    corners, scores, labels = (array[voters] for array in candidates)
-    areas, family = area(corners), families[labels]
-    free = (corners[:, 2] > corners[:, 0]) & (corners[:, 3] > corners[:, 1])
-    fused = []
-    for leader in np.flatnonzero(scores >= min_score):
-        if not free[leader]:
-            continue
+    (corners, scores, labels), weights = candidates.select(voters), precision[voters]
+    weights = weights * scores[:, None] ** 2 + 1e-30
+    areas, family, free = area(corners), FAMILY_OF_LABEL[labels], _upright(corners)
+    fused: list[tuple[np.ndarray, float, int]] = []
+    while free.any() and scores[leader := int(free.argmax())] >= min_score and len(fused) < MAX_BOXES:
         rivals = free & (family == family[leader])
-        shared = intersection(corners, corners[leader])
-        agree = rivals & (shared > AGREEMENT_IOU * (areas + areas[leader] - shared))
-        weights = scores[agree] ** 2
-        box = weights @ corners[agree] / weights.sum()
+        agree = rivals & (scores >= VOTER_SHARE * scores[leader]) & (iou(corners, corners[leader]) > AGREEMENT_IOU)
+        agree[leader] = True
+        box = (weights[agree] * corners[agree]).sum(axis=0) / weights[agree].sum(axis=0)
         free &= ~(agree | rivals & (intersection(corners, box) > CONTAINED * areas))
-        score = scores[agree][:QUORUM].mean()
-        if score >= min_score:
-            fused.append((box, score, np.bincount(labels[agree], weights).argmax()))
-    fused = [
-        one
-        for one in fused
-        if not any(other[1] > one[1] and _iou(one[0], other[0]) > SAME_EMISSION_IOU for other in fused)
-    ]
-    if not fused:
-        return Candidates(corners[:0], scores[:0], labels[:0])
-    return Candidates(*map(np.array, zip(*fused, strict=True)))
+        fused.append((box, scores[agree][:QUORUM].mean(), int(np.bincount(labels[agree], scores[agree] ** 2).argmax())))
+    return suppress(Detections.of(fused), min_score, SAME_EMISSION_IOU, across_types=True)
+
+
+def suppress(candidates: Detections, min_score: float, max_iou: float, across_types: bool = False) -> Detections:
+    """Non-maximum suppression: drops each box that overlaps a better one by more than `max_iou`."""
+    ranked = candidates.best_first(min_score)
+    corners, _, labels = ranked
+    beats = (iou(corners[:, None], corners) > max_iou) & ((labels[:, None] == labels) | across_types)
+    free, kept = _upright(corners), list[int]()
+    for index in range(len(corners)):
+        if free[index]:
+            kept.append(index)
+            free &= ~beats[index]
+    return ranked.select(kept[:MAX_BOXES])
+
+
+def _upright(corners: np.ndarray) -> np.ndarray:
+    return (corners[:, 2] > corners[:, 0]) & (corners[:, 3] > corners[:, 1])

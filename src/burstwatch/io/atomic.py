@@ -32,3 +32,22 @@ def check_writable(folder: Path) -> None:
         TemporaryFile(dir=folder).close()
     except OSError as error:
         raise FileError(folder, f"cannot be written to: {error.strerror}") from error
+
+
+def check_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise FileError(folder, "already exists and is not an empty folder")
+
+
+@contextmanager
+def atomic_folder(folder: Path) -> Iterator[Path]:
+    """Yields a scratch folder that becomes `folder`. That must be new or empty, so that nothing is overwritten."""
+    check_new_folder(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".burstwatch-", dir=folder) as scratch:
+            yield Path(scratch)
+            for item in sorted(Path(scratch).iterdir(), key=Path.is_file):  # label files last
+                item.replace(folder / item.name)
+    except OSError as error:
+        raise FileError(folder, f"cannot be written: {error.strerror or error}") from error

@@ -14,7 +14,7 @@ from burstwatch.io.channels import find_bad_channels
 from burstwatch.io.fits import FitsStream, Header, open_fits
 
 # STATION_YYYYMMDD_HHMMSS_FF, then anything. Station names may hold underscores, and Phoenix files have no focus code.
-ARCHIVE_NAME = re.compile(r"(?P<station>.+)_(?P<day>\d{8})_\d{6}(?:_(?P<code>\d+))?")
+ARCHIVE_NAME = re.compile(r"(?P<station>.+)_(?P<time>\d{8}_\d{6})(?:_(?P<code>\d+))?")
 DATE = re.compile(r"(\d{4})[/.-]?(\d\d)[/.-]?(\d\d)(?:T(.+))?")
 TIME = re.compile(r"(2[0-4]|[01]?\d):?([0-5]\d|60):?((?:[0-5]\d|60)(?:\.\d*)?)Z?")
 # Calibrated files name their scale, such as 45*log(sfu+10).

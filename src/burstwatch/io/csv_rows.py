@@ -6,34 +6,27 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from burstwatch.core.errors import FileError
+from burstwatch.core.errors import FileError, describe
+from burstwatch.io.documents import read_text
 
 DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+Lower = BeforeValidator(str.lower)
 Row = TypeVar("Row", bound=BaseModel)
 
 
 def read_rows(path: Path, model: type[Row]) -> list[tuple[int, Row]]:
     """Each row with its line number. The header is the first line that names the model's required fields."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            lines = file.readlines()
-        return list(_parse(lines, model))
-    except OSError as error:
-        raise FileError(path, f"cannot be read: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise FileError(path, "not UTF-8 text; save it as CSV UTF-8") from error
+        return list(_parse(read_text(path).splitlines(keepends=True), model))
     except (ValueError, csv.Error) as error:
         raise FileError(path, str(error)) from error
 
 
-def describe(error: ValidationError) -> str:
-    """The first fault, on one line."""
-    fault = error.errors()[0]
-    place = ".".join(map(str, fault["loc"]))
-    value = f" (got {fault['input']!r})" if isinstance(fault["input"], str | int | float) and place else ""
-    return f"{place}{': ' * bool(place)}{fault['msg'].removeprefix('Value error, ')}{value}"
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def _parse(lines: Sequence[str], model: type[Row]) -> Iterator[tuple[int, Row]]:

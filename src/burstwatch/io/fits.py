@@ -73,7 +73,7 @@ def open_fits(path: Path) -> Iterator["FitsStream"]:
             yield FitsStream(cast(BinaryIO, igzip.open(file)) if gzipped else file)
     except EOFError as error:
         raise FileError(path, "truncated: the file ends before its data does") from error
-    except (igzip.BadGzipFile, igzip_lib.IsalError) as error:
+    except (igzip.BadGzipFile, igzip_lib.IsalError) as error:  # type: ignore[misc]
         raise FileError(path, f"damaged gzip data ({error})") from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error

@@ -12,6 +12,7 @@ from burstwatch.core.bursts import TEXT_COLUMNS, TIME_COLUMNS, UNITS, Burst, Bur
 from burstwatch.core.clock import iso
 from burstwatch.core.errors import FileError
 from burstwatch.io.atomic import atomic_path
+from burstwatch.io.csv_rows import as_text
 
 FORMAT = {"burstwatch_format_version": 1}
 
@@ -33,12 +34,7 @@ def writer_for(path: Path) -> Callable[[Bursts, Path], None]:
 def print_csv(bursts: Bursts, stream: TextIO) -> None:
     writer = csv.DictWriter(stream, Burst._fields, lineterminator="\n")
     writer.writeheader()
-    writer.writerows(record | {name: _as_text(record[name]) for name in TEXT_COLUMNS} for record in _records(bursts))
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    writer.writerows(record | {name: as_text(record[name]) for name in TEXT_COLUMNS} for record in _records(bursts))
 
 
 def _records(bursts: Bursts) -> Iterator[dict[str, Any]]:

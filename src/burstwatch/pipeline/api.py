@@ -3,16 +3,15 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from burstwatch.core.bursts import Burst, Bursts
 from burstwatch.core.errors import BurstwatchError
 from burstwatch.core.spectrogram import Spectrogram
-from burstwatch.detection.detector import SCOUT
+from burstwatch.detection.loading import load_detector, model_paths
 from burstwatch.detection.strip import to_strips
 from burstwatch.pipeline.batch import Batch
-from burstwatch.pipeline.detect import detect_in_spectrogram, load_detector
+from burstwatch.pipeline.detect import detect_in_spectrogram
 from burstwatch.pipeline.loading import read_joined
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def read(*paths: PathName | Iterable[PathName]) -> Spectrogram:
 
 def detect(
     *inputs: Input | Iterable[Input],
-    model: PathName | None = None,
+    model: PathName | Iterable[PathName] | None = None,
     min_score: float | None = None,
     workers: int | None = None,
 ) -> Bursts:
@@ -45,18 +44,18 @@ def detect(
     `FileError` is raised.
 
     Args:
-        model: an ONNX file from `burstwatch train`. The default is scout.
+        model: a model or ensemble file, or several to fuse. The default is scout.
         min_score: the least score to report. The default is the model's own.
         workers: processes to use for files. The default is one for each core, if there are enough files.
     """
-    model_path = Path(model or SCOUT)
-    threshold = load_detector(model_path).threshold(min_score)
+    models = model_paths([model] if isinstance(model, str | PathLike) else model)
+    threshold = load_detector(models).threshold(min_score)
     items = list(_flatten(inputs))
     spectrograms = [item for item in items if isinstance(item, Spectrogram)]
     with Batch((item for item in items if not isinstance(item, Spectrogram)), workers) as batch:
-        bursts = list(batch.detect(model_path, threshold))
+        bursts = list(batch.detect(models, threshold))
         for spectrogram in spectrograms:
-            bursts += detect_in_spectrogram(spectrogram, model_path, threshold)
+            bursts += detect_in_spectrogram(spectrogram, models, threshold)
     if not spectrograms and not batch.usable_files:
         raise batch.problems[0] if batch.problems else BurstwatchError("no files were given")
     for problem in batch.problems:

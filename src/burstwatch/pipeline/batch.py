@@ -9,11 +9,12 @@ from typing import Any, Self
 
 from burstwatch.core.bursts import Burst, Bursts
 from burstwatch.core.errors import FileError
+from burstwatch.detection.loading import Models, load_detector
 from burstwatch.io.discover import find_files
+from burstwatch.io.runs import only_receiver
 from burstwatch.pipeline.detect import detect_in_runs, workers_for
 from burstwatch.pipeline.loading import survey
 from burstwatch.pipeline.pages import Page, draw_page, plan_pages
-from burstwatch.pipeline.planning import only_receiver
 
 Advance = Callable[[int], None]
 
@@ -45,8 +46,9 @@ class Batch:
     def usable_files(self) -> int:
         return len(set(self.files) - {problem.path for problem in self._problems})
 
-    def detect(self, model: Path, min_score: float, advance: Advance = lambda files: None) -> Bursts:
-        self._bursts = detect_in_runs(self._runs, model, min_score, self._workers, self._problems, advance)
+    def detect(self, models: Models, min_score: float | None = None, advance: Advance = lambda files: None) -> Bursts:
+        min_score = load_detector(models).threshold(min_score)
+        self._bursts = detect_in_runs(self._runs, models, min_score, self._workers, self._problems, advance)
         return Bursts(chain.from_iterable(self._bursts), self.problems)
 
     def pages(self, all_data: bool = False) -> list[Page]:

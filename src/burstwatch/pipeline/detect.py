@@ -1,18 +1,18 @@
 """The main job: from files or a spectrogram to a table of bursts."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
-from pathlib import Path
 
+from burstwatch.analysis.findings import Finding, assemble_bursts, search_strips
 from burstwatch.core.bursts import Burst, Bursts
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Spectrogram
-from burstwatch.detection.detector import Detector
+from burstwatch.detection.loading import Models, load_detector
 from burstwatch.detection.strip import to_strips
-from burstwatch.pipeline.findings import Finding, assemble_bursts, search_strips
+from burstwatch.io.runs import Recording
 from burstwatch.pipeline.loading import load_strips
-from burstwatch.pipeline.planning import Job, Recording, plan_jobs
+from burstwatch.pipeline.planning import Job, plan_jobs
 from burstwatch.pipeline.workers import Workers, available_cores
 
 # A worker costs about as much to start as this many files take.
@@ -21,28 +21,19 @@ FILES_PER_WORKER = 8
 FILES_PER_BATCH = 12
 
 
-def load_detector(model: Path) -> Detector:
-    """Each process loads a model once, and again if the file changes."""
-    return _cached_detector(model, model.stat().st_mtime_ns if model.exists() else 0)
-
-
-@lru_cache(maxsize=4)
-def _cached_detector(model: Path, _modified: int) -> Detector:
-    return Detector(model)
-
-
 def workers_for(files: int, wanted: int | None) -> Workers:
     return Workers(max(1, min(available_cores(), files // FILES_PER_WORKER)) if wanted is None else wanted)
 
 
-def detect_in_spectrogram(spectrogram: Spectrogram, model: Path, min_score: float) -> Bursts:
-    findings = search_strips(to_strips(spectrogram), load_detector(model), min_score)
-    return Bursts(assemble_bursts(findings, spectrogram.receiver))
+def detect_in_spectrogram(spectrogram: Spectrogram, models: Models, min_score: float) -> Bursts:
+    detector = load_detector(models)
+    findings = search_strips(to_strips(spectrogram), detector, min_score)
+    return Bursts(assemble_bursts(findings, spectrogram.receiver, detector.min_score))
 
 
 def detect_in_runs(
     runs: list[list[Recording]],
-    model: Path,
+    models: Models,
     min_score: float,
     workers: Workers,
     problems: list[FileError],
@@ -51,19 +42,19 @@ def detect_in_runs(
     """The bursts of each run. `advance` is told of every few files done."""
     jobs = list(plan_jobs(runs))
     batch = max(1, FILES_PER_BATCH * len(jobs) // max(1, sum(map(len, runs))))
-    results = workers.map(partial(_run_job, model, min_score), jobs, min(batch, 1 + len(jobs) // (4 * workers.count)))
-    bursts = []
+    results = workers.map(partial(_run_job, models, min_score), jobs, min(batch, 1 + len(jobs) // (4 * workers.count)))
+    bursts, firm = [], load_detector(models).min_score
     for _, run_results in groupby(zip(jobs, results, strict=True), key=lambda done: done[0].run):
         findings = []
         for job, (found, faults) in run_results:
             findings += found
             problems += faults
             advance(job.own_files)
-        bursts.append(assemble_bursts(findings, job.receiver))
+        bursts.append(assemble_bursts(findings, job.receiver, firm))
     return bursts
 
 
-def _run_job(model: Path, min_score: float, job: Job) -> tuple[list[Finding], list[FileError]]:
+def _run_job(models: Models, min_score: float, job: Job) -> tuple[list[Finding], list[FileError]]:
     problems: list[FileError] = []
     strips = load_strips(job.recordings, job.receiver, problems)
-    return search_strips(strips, load_detector(model), min_score, job.start, job.end), problems
+    return search_strips(strips, load_detector(models), min_score, job.start, job.end), problems

@@ -10,7 +10,7 @@ from burstwatch.core.spectrogram import Receiver, Spectrogram
 from burstwatch.detection.strip import Strip, join_strips, to_strips
 from burstwatch.io.callisto import FileInfo, peek_file, read_file
 from burstwatch.io.discover import find_files
-from burstwatch.pipeline.planning import Recording, find_runs, only_receiver
+from burstwatch.io.runs import Recording, find_runs, only_receiver
 from burstwatch.pipeline.workers import Workers
 
 PEEK_BATCH = 48

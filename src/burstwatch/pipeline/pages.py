@@ -9,8 +9,8 @@ from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Receiver
+from burstwatch.io.runs import Recording, receiver_of
 from burstwatch.pipeline.loading import load_strips
-from burstwatch.pipeline.planning import Recording, receiver_of
 
 PAGE_S = 3700
 LONGEST_PAGE_S = 3 * PAGE_S
@@ -45,7 +45,8 @@ def plan_pages(runs: list[list[Recording]], bursts: list[list[Burst]]) -> list[P
 
 def draw_page(task: tuple[Page, Path]) -> tuple[Path | None, list[FileError]]:
     """The path is None if none of the page's files could be read."""
-    from burstwatch.plots.spectrogram import draw_strips, save_figure
+    from burstwatch.plots.saving import save_figure
+    from burstwatch.plots.spectrogram import draw_strips
 
     page, path = task
     problems: list[FileError] = []

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC
-from pathlib import Path
 
 import numpy as np
 from matplotlib import colormaps, dates, patheffects, ticker
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
@@ -15,10 +13,9 @@ from matplotlib.patches import Rectangle
 from burstwatch.core.boxes import FAMILY
 from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
-from burstwatch.core.errors import BurstwatchError, FileError
+from burstwatch.core.errors import BurstwatchError
 from burstwatch.detection.background import STEP, background_of_samples
 from burstwatch.detection.strip import Strip
-from burstwatch.io.atomic import atomic_path
 
 SIZE_INCHES, DPI = (10, 4.2), 160
 PIXELS_HIGH, MAX_PIXELS_WIDE = 540, 1800
@@ -29,7 +26,9 @@ MAX_LINEAR_RATIO = 4.5
 DAY_S = 86400
 
 
-def draw_strips(strips: Sequence[Strip], bursts: Iterable[Burst] = (), axes: Axes | None = None) -> Figure:
+def draw_strips(
+    strips: Sequence[Strip], bursts: Iterable[Burst] = (), axes: Axes | None = None, colours: str = "magma"
+) -> Figure:
     """One receiver's strips on one time axis. Gaps and skipped bands are grey."""
     strips = [strip for strip in strips if np.isfinite(strip.db[:, ::STEP]).any()]
     if not strips:
@@ -47,7 +46,7 @@ def draw_strips(strips: Sequence[Strip], bursts: Iterable[Burst] = (), axes: Axe
     # The picture is already even on the axis's scale, so it simply fills the axes.
     image = axes.imshow(
         picture,
-        colormaps["magma"].with_extremes(bad=MISSING_COLOUR),
+        colormaps[colours].with_extremes(bad=MISSING_COLOUR),
         Normalize(-0.06 * top, top),
         aspect="auto",
         interpolation_stage="data",
@@ -66,17 +65,6 @@ def draw_strips(strips: Sequence[Strip], bursts: Iterable[Burst] = (), axes: Axe
     shown = [burst for burst in bursts if burst.start.timestamp() < end and burst.end.timestamp() > start]
     _draw_bursts(axes, sorted(shown, key=lambda burst: burst.start), start, end)
     return figure
-
-
-def check_figure_name(path: Path) -> None:
-    if path.suffix.lower().lstrip(".") not in FigureCanvasBase.get_supported_filetypes():
-        raise FileError(path, "unknown picture format; end the name in .png, .pdf or .svg")
-
-
-def save_figure(figure: Figure, path: Path) -> None:
-    check_figure_name(path)
-    with atomic_path(path) as scratch:
-        figure.savefig(scratch)
 
 
 def _picture(strips: Sequence[Strip], rows: np.ndarray, start: int, end: int) -> np.ndarray:
@@ -105,7 +93,7 @@ def _label_axes(axes: Axes, start: int, end: int, band: tuple[float, float], log
         axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 3, 5, 7)))
         axes.yaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
         axes.yaxis.set_minor_locator(ticker.NullLocator())
-    axes.set(xlim=(_day(start), _day(end)), ylim=band, xlabel="Time [UTC]", ylabel="Frequency [MHz]")
+    axes.set(xlim=(to_day(start), to_day(end)), ylim=band, xlabel="Time [UTC]", ylabel="Frequency [MHz]")
     axes.xaxis.set_major_locator(dates.AutoDateLocator(UTC, minticks=4, maxticks=13))
     clock = "%H:%M:%S" if end - start < 300 else "%H:%M" if end - start <= DAY_S else "%Y-%m-%d\n%H:%M"
     axes.xaxis.set_major_formatter(dates.DateFormatter(clock, UTC))
@@ -117,11 +105,13 @@ def _draw_bursts(axes: Axes, bursts: list[Burst], start: int, end: int) -> None:
     for burst in bursts:
         colour, left, right = COLOURS[FAMILY[burst.type]], burst.start.timestamp(), burst.end.timestamp()
         size = (right - left) / DAY_S, burst.freq_high_mhz - burst.freq_low_mhz
-        axes.add_patch(Rectangle((_day(left), burst.freq_low_mhz), *size, fill=False, edgecolor=colour, linewidth=0.9))
+        axes.add_patch(
+            Rectangle((to_day(left), burst.freq_low_mhz), *size, fill=False, edgecolor=colour, linewidth=0.9)
+        )
         # A narrow box has its label beside it. A label that would cover another moves down a line.
         x = max(left, start) if right - left > label_width else right
         x = x if x + label_width < end else min(left, end) - label_width
-        height = axes.transAxes.inverted().transform(axes.transData.transform((_day(x), burst.freq_high_mhz)))[1]
+        height = axes.transAxes.inverted().transform(axes.transData.transform((to_day(x), burst.freq_high_mhz)))[1]
         line = int(20 * (1 - min(height, 1)))
         while line_free_from.get(line, -np.inf) > x:
             line += 1
@@ -131,5 +121,5 @@ def _draw_bursts(axes: Axes, bursts: list[Burst], start: int, end: int) -> None:
         axes.text(*place, text, transform=axes.transAxes, va="top", color=colour, size=8.5, path_effects=outline)
 
 
-def _day(seconds: float) -> float:
+def to_day(seconds: float) -> float:
     return float(dates.date2num(to_datetime(seconds)))

@@ -1,7 +1,8 @@
 """One optimisation step, the schedule and the weight average, for any recipe."""
 
+import math
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import torch
@@ -9,32 +10,24 @@ from lightning.pytorch import LightningModule
 from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from burstwatch.training.recipe import Recipe
+from burstwatch.core.errors import BurstwatchError
+from burstwatch.training.plan import Plan
+from burstwatch.training.recipes.base import Recipe
 
 CHECKPOINT_VERSION = 1
-WARM_UP_STEPS = 150
-# The learning rate holds, then falls in a line to nothing over this last share of the run.
-COOL_DOWN = 0.6
+# The warm-up ends at whichever of these comes first.
+WARM_UP_STEPS, WARM_UP_SHARE = 150, 0.1
 AVERAGE_EVERY = 8
 AVERAGE_DECAY = 0.98
 
 
-@dataclass(frozen=True)
-class Plan:
-    """What defines a run. It ends after `steps`, or sooner if `minutes` of training are spent."""
-
-    model: str
-    datasets: tuple[str, ...]
-    steps: int
-    minutes: float | None = None
-    seed: int = 0
-
-
 class Learner(LightningModule):
-    def __init__(self, recipe: Recipe, plan: Plan) -> None:
+    """`steps` is None for a run that only time ends."""
+
+    def __init__(self, recipe: Recipe, plan: Plan, steps: int | None, fresh: bool) -> None:
         super().__init__()
-        self.recipe, self.plan = recipe, plan
-        self.network = recipe.network().to(memory_format=torch.channels_last)
+        self.recipe, self.plan, self.steps = recipe, plan, steps
+        self.network = recipe.network(fresh).to(memory_format=torch.channels_last)
         self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY), use_buffers=True)
         self.average.requires_grad_(False)
         self.seconds = 0.0
@@ -43,9 +36,11 @@ class Learner(LightningModule):
 
     @property
     def progress(self) -> float:
+        return self.share_done(self.global_step, self.seconds)
+
+    def share_done(self, step: int, seconds: float) -> float:
         """From 0 to 1, by whichever budget runs out first."""
-        by_time = self.seconds / (60 * self.plan.minutes) if self.plan.minutes else 0
-        return min(max(self.global_step / self.plan.steps, by_time), 1.0)
+        return min(max(step / (self.steps or math.inf), seconds / 60 / (self.plan.minutes or math.inf)), 1.0)
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         optimizer = self.recipe.optimizer(self.network)
@@ -57,17 +52,22 @@ class Learner(LightningModule):
         self._last_tick = time.monotonic()
 
     def training_step(self, batch: Any, _: int) -> Tensor:
-        warm_up = min(WARM_UP_STEPS, self.plan.steps / 10)
-        factor = min((self.global_step + 1) / warm_up, 1, (1 - self.progress) / COOL_DOWN)
+        # Some losses sample; seeding each step keeps a resumed run the same as an unbroken one.
+        torch.manual_seed(hash((self.plan.seed, self.global_step, self.global_rank)))
+        warmed = max((self.global_step + 1) / WARM_UP_STEPS, self.progress / WARM_UP_SHARE)
+        factor = min(warmed, 1) * self.recipe.rate(self.progress)
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = group["peak_lr"] * factor
-        losses = self.recipe.losses(self.network, batch)
+        losses = self.recipe.losses(self.network, batch, self.progress)
         for name, loss in losses.items():
             self.recent[name] = 0.99 * self.recent.get(name, loss.item()) + 0.01 * loss.item()
-        return torch.stack(list(losses.values())).sum()
+        total = torch.stack(list(losses.values())).sum()
+        if not total.isfinite():
+            raise BurstwatchError(f"the loss is not finite at step {self.global_step}; lower the learning_rate")
+        return total
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 5.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.settings.clip_norm, foreach=True)
 
     def on_train_batch_end(self, *_: Any) -> None:
         now = time.monotonic()
@@ -81,7 +81,12 @@ class Learner(LightningModule):
         return self.average.module if int(self.average.n_averaged) > 10 / (1 - AVERAGE_DECAY) else self.network
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["burstwatch"] = {"version": CHECKPOINT_VERSION, "plan": asdict(self.plan), "seconds": self.seconds}
+        checkpoint["burstwatch"] = {
+            "version": CHECKPOINT_VERSION,
+            "plan": asdict(self.plan),
+            "seconds": self.seconds,
+            "settings": self.recipe.settings.model_dump(mode="json"),
+        }
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.seconds = checkpoint["burstwatch"]["seconds"]

@@ -1,10 +1,8 @@
 """The training loop that every model uses: seeded, resumable and bounded in steps or time."""
 
 import logging
-import pickle
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
@@ -17,12 +15,19 @@ from lightning.pytorch.callbacks import LambdaCallback, ModelCheckpoint
 from threadpoolctl import threadpool_limits
 from torch.utils.data import DataLoader, IterableDataset, default_collate, get_worker_info
 
-from burstwatch.core.errors import BurstwatchError, FileError
-from burstwatch.training.export import export_onnx
-from burstwatch.training.learner import CHECKPOINT_VERSION, Learner, Plan
-from burstwatch.training.recipe import RECIPES, Recipe
+from burstwatch.core.errors import BurstwatchError
+from burstwatch.datasets.labels import Entry
+from burstwatch.detection.loading import load_detector
+from burstwatch.evaluation.frames import find_frames
+from burstwatch.evaluation.tuning import tune_threshold
+from burstwatch.training.checkpoint import CHECKPOINT, resumable
+from burstwatch.training.export import to_onnx, write_model
+from burstwatch.training.learner import Learner
+from burstwatch.training.plan import Hardware, Plan
+from burstwatch.training.recipes import make_recipe
+from burstwatch.training.recipes.base import Recipe
 
-CHECKPOINT_EVERY = timedelta(minutes=1)
+CHECKPOINT_EVERY = timedelta(minutes=2)
 
 
 class Status(NamedTuple):
@@ -31,82 +36,91 @@ class Status(NamedTuple):
     losses: dict[str, float]
 
 
-class Batches(IterableDataset):
-    """Endless batches. Each depends on the seed and its step alone, so workers and restarts change nothing."""
+Report = Callable[[Status], None]
 
-    def __init__(self, recipe: Recipe, seed: int, first_step: int) -> None:
-        self._recipe, self._seed, self._first_step = recipe, seed, first_step
+
+class Batches(IterableDataset):
+    """Endless batches. Each depends on the seed, step and device alone, so workers and restarts change nothing."""
+
+    def __init__(self, recipe: Recipe, seed: int, first_step: int, rank: int = 0) -> None:
+        self._recipe, self._seed, self._first_step, self._rank = recipe, seed, first_step, rank
 
     def __iter__(self) -> Iterator[Any]:
         worker = get_worker_info()
         threadpool_limits(1, "blas")
         for step in count(self._first_step + worker.id, worker.num_workers) if worker else count(self._first_step):
-            rng = np.random.default_rng([self._seed, step])
-            yield default_collate([self._recipe.sample(rng) for _ in range(self._recipe.batch_size)])
+            rng = np.random.default_rng([self._seed, step, self._rank])
+            yield default_collate([self._recipe.sample(rng) for _ in range(self._recipe.settings.batch_size)])
 
 
-def train(
-    plan: Plan, folder: Path, device: str = "auto", workers: int = 1, report: Callable[[Status], None] = lambda _: None
-) -> Path:
-    """Trains, or carries on from the checkpoint in `folder`, and returns the path of the ONNX model there."""
-    if plan.model not in RECIPES:
-        raise BurstwatchError(f"unknown model {plan.model!r}; choose from {', '.join(RECIPES)}")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise BurstwatchError("no CUDA device is available")
-    checkpoint = folder / "checkpoint.ckpt"
-    first_step, finished = _saved_state(checkpoint, plan) if checkpoint.exists() else (0, False)
-    recipe = RECIPES[plan.model]([Path(dataset) for dataset in plan.datasets])
+def train(plan: Plan, folder: Path, hardware: Hardware, report: Report = lambda _: None) -> Path | None:
+    """Trains, or carries on from the checkpoint in `folder`, and returns the path of the ONNX model there.
+
+    With several devices, Lightning starts this program again for each further one; there the result is None.
+    """
+    recipe, checkpoint = make_recipe(plan.model, plan.settings), folder / CHECKPOINT
+    saved = resumable(checkpoint, plan)
+    entries, held_out = plan.entries(recipe.settings)
+    full_length = -(-recipe.load(entries) // hardware.devices)
     torch.manual_seed(plan.seed)
-    learner = Learner(recipe, plan)
+    learner = Learner(recipe, plan, plan.steps or (None if plan.minutes else full_length), fresh=saved is None)
+    first_step = saved.step if saved else 0
+    finished = saved is not None and learner.share_done(saved.step, saved.seconds) >= 1
 
-    logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
+    threads = torch.get_num_threads()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="lightning|torch.utils.data")  # advice that does not apply here
-        trainer = Trainer(
-            accelerator=device,
-            devices=1,
-            precision="bf16-mixed" if _has_fast_bfloat16(device) else "32-true",
-            max_steps=first_step if finished else plan.steps,
-            logger=False,
-            enable_progress_bar=False,
-            enable_model_summary=False,
-            callbacks=[
-                ModelCheckpoint(
-                    folder, checkpoint.stem, train_time_interval=CHECKPOINT_EVERY, enable_version_counter=False
-                ),
-                LambdaCallback(
-                    on_train_batch_end=lambda *_: report(Status(learner.global_step, learner.progress, learner.recent))
-                ),
-            ],
-        )
-        if trainer.strategy.root_device.type == "cpu":
-            torch.set_num_threads(max(1, torch.get_num_threads() - workers))
-        batches = DataLoader(Batches(recipe, plan.seed, first_step), batch_size=None, num_workers=workers)
-        trainer.fit(learner, batches, ckpt_path=checkpoint if checkpoint.exists() else None, weights_only=True)
+        trainer = _trainer(learner, checkpoint, hardware, first_step if finished else -1, report)
+        batches = Batches(recipe, plan.seed, first_step, trainer.global_rank)
+        try:
+            torch.set_num_threads(max(1, threads // hardware.devices - hardware.workers))
+            loader = DataLoader(batches, batch_size=None, num_workers=hardware.workers)
+            trainer.fit(learner, loader, ckpt_path=checkpoint if saved else None, weights_only=True)
+        finally:
+            torch.set_num_threads(threads)
         trainer.save_checkpoint(checkpoint)
-
-    record = {"steps": learner.global_step, "batch_size": recipe.batch_size, "seed": plan.seed}
-    card = recipe.card.model_copy(update={"training": record | {"minutes": round(learner.seconds / 60, 1)}})
-    export_onnx(recipe, learner.trained_network(), card, model := folder / f"{plan.model}.onnx")
-    return model
+    return _export(learner, entries, held_out, folder / f"{plan.model}.onnx") if trainer.is_global_zero else None
 
 
-def _saved_state(path: Path, plan: Plan) -> tuple[int, bool]:
-    """The step that a checkpoint has reached, and whether it has spent the budget. Only the budget may change."""
-    try:
-        checkpoint = torch.load(path, map_location="cpu", weights_only=True)
-        saved, step = checkpoint["burstwatch"], checkpoint["global_step"]
-    except (OSError, RuntimeError, KeyError, EOFError, pickle.UnpicklingError) as error:
-        raise FileError(path, "not a burstwatch checkpoint") from error
-    if saved["version"] > CHECKPOINT_VERSION:
-        raise FileError(path, "this checkpoint needs a newer burstwatch")
-    for key in "model", "datasets", "seed":
-        if saved["plan"][key] != asdict(plan)[key]:
-            raise FileError(path, f"belongs to a run with {key} {saved['plan'][key]}; train into another folder")
-    return step, step >= plan.steps or saved["seconds"] >= 60 * (plan.minutes or np.inf)
+def _trainer(learner: Learner, checkpoint: Path, hardware: Hardware, max_steps: int, report: Report) -> Trainer:
+    on_gpu = hardware.device == "cuda" or (hardware.device == "auto" and torch.cuda.is_available())
+    if on_gpu and torch.cuda.device_count() < hardware.devices:
+        raise BurstwatchError(f"{hardware.devices} CUDA devices are needed, but there are {torch.cuda.device_count()}")
+    fast_bfloat16 = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
+
+    def after_step(trainer: Trainer, *_: Any) -> None:
+        if trainer.is_global_zero:
+            report(Status(learner.global_step, learner.progress, learner.recent))
+
+    for name in "lightning.pytorch", "lightning.fabric":
+        logging.getLogger(name).setLevel(logging.WARNING)
+    saving = ModelCheckpoint(
+        checkpoint.parent, checkpoint.stem, train_time_interval=CHECKPOINT_EVERY, enable_version_counter=False
+    )
+    return Trainer(
+        accelerator="cuda" if on_gpu else "cpu",
+        devices=hardware.devices,
+        strategy="ddp_find_unused_parameters_true" if hardware.devices > 1 else "auto",
+        precision="bf16-mixed" if fast_bfloat16 else "32-true",
+        max_epochs=-1,
+        max_steps=max_steps,
+        logger=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+        callbacks=[saving, LambdaCallback(on_train_batch_end=after_step)],
+    )
 
 
-def _has_fast_bfloat16(device: str) -> bool:
-    if device != "cpu" and torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+def _export(learner: Learner, entries: list[Entry], held_out: list[Entry], path: Path) -> Path:
+    """Writes the model, with the threshold that is best on the held-out days if there are any."""
+    recipe, graph = learner.recipe, to_onnx(learner.recipe, learner.trained_network())
+    card = recipe.card
+    card.trained_days = tuple(sorted({entry.day for entry in entries}))
+    card.training = {"steps": learner.global_step, "minutes": round(learner.seconds / 60, 1), "seed": learner.plan.seed}
+    card.training["settings"] = recipe.settings.model_dump(mode="json")
+    write_model(graph, card, path)
+    if any(entry.bursts for entry in held_out):
+        min_score, f1 = tune_threshold(find_frames(load_detector((path,)), held_out))
+        card.min_score, card.training["holdout_f1"] = round(min_score, 4), round(f1, 3)
+        write_model(graph, card, path)
+    return path

@@ -7,33 +7,37 @@ from pathlib import Path
 
 import numpy as np
 
-from burstwatch.core.boxes import Box
-from burstwatch.core.errors import FileError
-from burstwatch.core.spectrogram import Source, Spectrogram
-from burstwatch.datasets.fits_set import write_labels
-from burstwatch.datasets.simulate.observation import SIMULATED, Recorded
+from burstwatch.core.spectrogram import Spectrogram
+from burstwatch.datasets.formats import fits_csv
+from burstwatch.datasets.labels import Entry, Label
+from burstwatch.datasets.simulate.observation import Recorded
+from burstwatch.io.atomic import atomic_folder
 from burstwatch.io.callisto_writer import archive_name, write_file
 
 FILE_S = 900
 
 
-def write_files(recorded: Recorded, folder: Path) -> list[tuple[Source, list[Box]]]:
-    """Returns each file with the labels that touch it."""
-    written = []
+def write_files(recorded: Recorded, folder: Path) -> list[Entry]:
+    """Each label is cut to the files it touches."""
+    entries = []
     for part in _cut(recorded.spectrogram):
-        source = Source(archive_name(part), part.seconds[0], part.seconds[-1] + part.cadence)
-        write_file(part, folder / source.name, origin="burstwatch simulator")
-        written.append((source, [box for box in recorded.labels if box.start < source.end and box.end > source.start]))
-    return written
+        path, start, end = folder / archive_name(part), float(part.seconds[0]), float(part.seconds[-1]) + part.cadence
+        write_file(part, path, origin="burstwatch simulator")
+        labels = tuple(
+            Label(box.type, max(box.start, start) - start, box.low, min(box.end, end) - start, box.high, box.sure)
+            for box in recorded.labels
+            if box.start < end and box.end > start
+        )
+        entries.append(Entry(path, labels, None, part.receiver.station, start))
+    return entries
 
 
-def write_dataset(observations: Iterable[Recorded], folder: Path, split: str) -> int:
-    """Returns the number of files. The folder must be new or empty, so that no labels are overwritten."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileError(folder, "already exists and is not an empty folder")
-    files = [file for recorded in observations for file in write_files(recorded, folder / split)]
-    write_labels(folder, split, SIMULATED.station, files)
-    return len(files)
+def write_simulated(observations: Iterable[Recorded], folder: Path, split: str) -> int:
+    """Returns the number of files."""
+    with atomic_folder(folder) as scratch:
+        entries = [entry for recorded in observations for entry in write_files(recorded, scratch / split)]
+        fits_csv.write({split: entries}, scratch)
+    return len(entries)
 
 
 def _cut(spectrogram: Spectrogram) -> Iterator[Spectrogram]:

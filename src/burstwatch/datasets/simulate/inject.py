@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from burstwatch.datasets.scene import MIN_SURE_SECONDS, Mark
+from burstwatch.datasets.marks import MIN_SURE_SECONDS, Mark
 from burstwatch.datasets.simulate.beams import type_iii, type_iii_group, type_v
 from burstwatch.datasets.simulate.continua import type_i, type_iv
 from burstwatch.datasets.simulate.receiver import NEPER_PER_DB, add_power

@@ -39,7 +39,7 @@ def fill_at_random(
 
 def demo_hour() -> Recorded:
     """A flare as the textbooks tell it: beams, a shock that crosses two files, then a continuum."""
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(9)
     observation = Observation.synthetic(rng, START, 3600, (25, 170))
     axes = observation.frequencies, observation.cadence
     for kind, onset, peak_db in ("IV", 2050, 8), ("III", 200, 10), ("IIIs", 520, 13), ("V", 1020, 17):

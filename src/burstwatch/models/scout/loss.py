@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from burstwatch.core.boxes import FAMILY
-from burstwatch.datasets.fits_set import LABEL_TYPES
+from burstwatch.datasets.labels import LABEL_TYPES
 from burstwatch.models.scout.network import CELL_HEIGHT, CELL_WIDTH, FAMILIES, III_TYPES, Cells, cell_centres
 
 # The families that a doubtful region of each type might turn out to be.

@@ -1,13 +1,13 @@
 """Scout's layers. Dense 3x3 convolutions with ReLU, in multiples of 16 channels, are what CPUs run fastest."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 FAMILIES = ("II", "III", "IV")
-III_TYPES = ("III", "IIIs", "V")
+III_TYPES: Final = ("III", "IIIs", "V")
 CELL_WIDTH, CELL_HEIGHT = 8, 12
 PRIOR_LOGIT = -4.0
 
@@ -74,6 +74,9 @@ class Scout(nn.Module):
         with torch.no_grad():
             assert self.predict.bias is not None
             self.predict.bias[: len(FAMILIES)] = PRIOR_LOGIT
+
+    def feature_layers(self) -> list[nn.Module]:
+        return [self.merge]
 
     def forward(self, image: Tensor, bands: Tensor) -> Cells:
         fine = self.fine(image)

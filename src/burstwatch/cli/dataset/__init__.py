@@ -1,0 +1,17 @@
+"""The `dataset` commands."""
+
+import typer
+
+from burstwatch.cli.dataset import examine, fetch, reshape
+
+app = typer.Typer(no_args_is_help=True, help="Inspect, convert, split and build labelled datasets.")
+for command in (
+    examine.stats,
+    examine.audit,
+    reshape.convert,
+    reshape.split,
+    reshape.render,
+    fetch.rebuild,
+    fetch.from_list,
+):
+    app.command()(command)

@@ -1,0 +1,1 @@
+"""Composes scout's training windows from real backgrounds, real bursts and simulation."""

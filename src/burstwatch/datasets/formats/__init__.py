@@ -1,0 +1,1 @@
+"""Label formats, one module each. `datasets.storage` picks among them."""

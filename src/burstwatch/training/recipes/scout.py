@@ -1,0 +1,65 @@
+"""Scout's recipe."""
+
+from collections.abc import Sequence
+
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+from burstwatch.datasets.compose.library import Library
+from burstwatch.datasets.compose.samples import Sample, draw_sample
+from burstwatch.datasets.compose.scene import load_scenes
+from burstwatch.datasets.labels import Entry
+from burstwatch.detection.card import Card
+from burstwatch.detection.views.scout import COLUMN_MULTIPLE, ROWS
+from burstwatch.models.scout.decode import TYPES, DecodedScout
+from burstwatch.models.scout.loss import scout_loss
+from burstwatch.models.scout.network import Scout
+from burstwatch.training.recipes.base import Deployable, Recipe, Settings, parameter_groups
+
+STEPS = 24_000
+MIN_SCORE = 0.7
+# The learning rate holds, then falls in a line to nothing over this last share of the run.
+COOL_DOWN = 0.6
+FILE_COLUMNS = 928
+
+
+class ScoutSettings(Settings):
+    holdout: float = 0
+    quiet: bool = True
+    clip_norm: float = 5
+    learning_rate: float = 3e-3
+
+
+class ScoutRecipe(Recipe[ScoutSettings]):
+    name, settings_type = "scout", ScoutSettings
+
+    @property
+    def card(self) -> Card:
+        return Card(name=self.name, view="scout-1", types=TYPES, min_score=MIN_SCORE)
+
+    def load(self, entries: Sequence[Entry]) -> int:
+        self._library = Library(load_scenes(entries))
+        return STEPS
+
+    def network(self, fresh: bool) -> nn.Module:
+        return Scout()
+
+    def sample(self, rng: Generator) -> Sample:
+        return draw_sample(rng, self._library)
+
+    def losses(self, network: Scout, batch: list[Tensor], progress: float) -> dict[str, Tensor]:
+        image, bands, labels, trust = batch
+        return scout_loss(network(image, bands), labels, trust)
+
+    def optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
+        groups = parameter_groups(list(network.parameters()), self.settings.learning_rate, 0.05)
+        return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+
+    def rate(self, progress: float) -> float:
+        return min(1, (1 - progress) / COOL_DOWN)
+
+    def deployable(self, network: Scout) -> Deployable:
+        inputs = {"image": torch.zeros(1, 1, ROWS, FILE_COLUMNS), "bands": torch.zeros(1, 2, ROWS, 1)}
+        shapes = {"image": {3: COLUMN_MULTIPLE * torch.export.Dim("blocks")}, "bands": None}
+        return Deployable(DecodedScout(network), inputs, ("boxes", "scores", "labels", "precision"), shapes)
