@@ -123,10 +123,16 @@ def test_fits_labels_as_spreadsheets_save_them(fits_set, resave):
     ],
 )
 def test_bad_fits_box_is_named(fits_set, row, cause):
-    header = (fits_set / "boxes.csv").read_text().splitlines()[0]
-    (fits_set / "boxes.csv").write_text(f"{header}\n{row.format('SIMULATED_20250621_100000_01.fit.gz')}\n")
+    header, *rest = (fits_set / "boxes.csv").read_text().splitlines()
+    (fits_set / "boxes.csv").write_text("\n".join([header, row.format("SIMULATED_20250621_100000_01.fit.gz"), *rest]))
     with pytest.raises(FileError, match=cause):
         read_labelled(read_dataset(fits_set, "train")[0])
+
+
+def test_burst_file_without_a_box_is_not_taken_for_quiet(fits_set):
+    (fits_set / "boxes.csv").write_text((fits_set / "boxes.csv").read_text().splitlines()[0])
+    with pytest.raises(FileError, match="has no box, but its status is burst"):
+        read_dataset(fits_set, "train")
 
 
 def test_newer_dataset_is_refused(fits_set):

@@ -28,6 +28,10 @@ def test_of_two_guesses_at_the_same_emission_the_better_stays():
     assert suppress(candidates, 0.5, max_iou=0.6).labels.tolist() == [4, 1]
 
 
+def test_groups_that_overlap_are_one_group():
+    assert stitch([Box("IIIs", 0, 200, 40, 90), Box("IIIs", 150, 400, 40, 90)], 0.7) == [Box("IIIs", 0, 400, 40, 90)]
+
+
 def test_a_weak_box_never_stretches_a_confident_one():
     boxes = [Box("II", 0, 300, 40, 90, 0.9), Box("II", 250, 900, 40, 90, 0.1), Box("II", 50, 200, 40, 90, 0.2)]
     assert stitch(boxes, firm=0.7) == boxes[:2]

@@ -35,6 +35,17 @@ def test_unreadable_line_is_a_warning_never_a_guess(tmp_path, times):
     assert (bursts, "line 2" in warning) == ([], True)
 
 
+def test_saved_by_a_spreadsheet(tmp_path):
+    assert read(tmp_path, b'"20220301";"11:25-11:27";"III";"BIR, MRO"') == read(
+        tmp_path, b"20220301\t11:25-11:27\tIII\tBIR, MRO"
+    )
+
+
+def test_row_without_a_date_is_a_warning(tmp_path):
+    _, (warning,) = read(tmp_path, b"20220301\t##:##-##:##\n2022031\t11:25-11:27\tIII\tBIR")
+    assert "line 3" in warning
+
+
 def test_real_lists(real_data):
     results = [read_burst_list(path) for path in real_data.glob("lists/ecallisto/*202[1-4]*")]
     bursts, warnings = (sum(len(result[part]) for result in results) for part in (0, 1))

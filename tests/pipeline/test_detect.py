@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import write_fits
+from builders import noise, write_fits
 
 import burstwatch
 from burstwatch import BurstwatchError, FileError, Spectrogram
@@ -97,6 +97,17 @@ def test_twin_receivers_stay_apart(hour, hour_files, found, tmp_path, named):
 def test_read_refuses_two_receivers(hour_files, tmp_path):
     with pytest.raises(BurstwatchError, match="SIMULATED 01, TEST"):
         burstwatch.read(hour_files[0], write_fits(tmp_path / "other.fit"))
+
+
+def test_read_refuses_unnamed_files_that_disagree(tmp_path):
+    with pytest.raises(BurstwatchError, match="different data for the same time"):
+        burstwatch.read(write_fits(tmp_path / "a.fit"), write_fits(tmp_path / "b.fit", noise(seed=1)))
+
+
+def test_name_in_another_encoding_can_be_written(hour_files, tmp_path):
+    bursts = burstwatch.detect(shutil.copy(hour_files[0], tmp_path / "Z\udcfcrich.fit.gz"))
+    burstwatch.write_table(bursts, tmp_path / "bursts.csv")
+    assert "Z?rich.fit.gz" in (tmp_path / "bursts.csv").read_text()
 
 
 def test_nothing_usable_raises(tmp_path):

@@ -10,6 +10,12 @@ from burstwatch.core.boxes import BURST_TYPES, Detections
 from burstwatch.core.errors import FileError, describe
 from burstwatch.detection.card import METADATA_KEY, Card
 
+CUDA = "CUDAExecutionProvider"
+
+
+def has_cuda() -> bool:
+    return CUDA in onnxruntime.get_available_providers()
+
 
 class Model:
     """Uses one thread; batches run one copy on each core. Loaded from bytes, so it can refer to no other file."""
@@ -19,8 +25,7 @@ class Model:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # it would keep a plan, and its memory, for every window length
-        wanted = "CUDAExecutionProvider", "CPUExecutionProvider"
-        providers = [name for name in wanted if name in onnxruntime.get_available_providers()]
+        providers = [CUDA] * has_cuda() + ["CPUExecutionProvider"]
         try:
             self._session = onnxruntime.InferenceSession(content, options, providers)
         except Exception as error:  # ONNX Runtime's errors share no base class

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from burstwatch.core.boxes import FAMILY, Box, hull
 
 # A Type II fades and returns, and a Type IV swells and ebbs: pieces this close in time are one burst.
-MAX_LULL_S = {"II": 45.0, "IV": 120.0, "I": 120.0}
+# So are groups that overlap by more than the uncertainty of their edges.
+MAX_LULL_S = {"II": 45.0, "IV": 120.0, "I": 120.0, "IIIs": -30.0}
 # Harmonic lanes lie a factor of two apart, which leaves at most this much log MHz between their boxes.
 MAX_BAND_GAP = {"II": 0.45}
 SHARED_TIME = 0.5
@@ -63,4 +64,4 @@ def _same_burst(a: Box, b: Box) -> bool:
     band_gap = math.log(max(a.low, b.low) / min(a.high, b.high))
     if shared > SHARED_TIME * min(a.end - a.start, b.end - b.start):
         return band_gap < MAX_BAND_GAP.get(family, 0.1)
-    return family in MAX_LULL_S and -shared < MAX_LULL_S[family] and band_gap < 0
+    return a.type == b.type and -shared < MAX_LULL_S.get(a.type, -math.inf) and band_gap < 0

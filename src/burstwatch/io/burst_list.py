@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from burstwatch.core.errors import FileError
 
-DATED = re.compile(r"\s*(\d{4})-?(\d\d)-?(\d\d)\s+(.*)")
+# Fields are parted by tabs, or by what a spreadsheet made of them.
+DATED = re.compile(r"\s*(\d{4})-?(\d\d)-?(\d\d)[\s,;]+(.*)")
+UNDATED_ROW = re.compile(r"(?!#).*\d\d:\d\d-\d\d:\d\d")
 # The marks between hours and minutes, and between the two times, are mistyped in every possible way.
-ROW = re.compile(r"(\d\d?)[^\d\s]?(\d\d)\s*[^\d\s]{1,2}\s*(\d\d?)[^\d\s]?(\d\d)\+*\s+(\S+)\s*(.*)")
+ROW = re.compile(r"(\d\d?)[^\d\s]?(\d\d)\s*[^\d\s]{1,2}\s*(\d\d?)[^\d\s]?(\d\d)\+*[\s,;]+([^\s,;]+)(.*)")
 # An end before the start is a typing slip, unless both lie this close to midnight.
 MIDNIGHT_SPAN = timedelta(hours=1)
 
@@ -29,15 +31,16 @@ class ListedBurst(NamedTuple):
 
 
 def read_burst_list(path: Path) -> tuple[list[ListedBurst], list[str]]:
-    """The rows, and a warning for each dated line that cannot be read. Lines for days without a burst give neither."""
+    """The rows, and a warning for each line that cannot be read. Lines for days without a burst give neither."""
     try:
-        lines = path.read_text("utf-8-sig", "replace").splitlines()
+        lines = path.read_text("utf-8-sig", "replace").replace('"', "").splitlines()
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
     dated = [(number, parts) for number, line in enumerate(lines, 1) if (parts := DATED.match(line))]
     if not dated:
         raise FileError(path, "no line starts with a date; it is not a burst list in UTF-8, or it is empty")
-    bursts, warnings = [], []
+    undated = (n for n, line in enumerate(lines, 1) if UNDATED_ROW.match(line) and not DATED.match(line))
+    bursts, warnings = [], [f"{path}: line {number}: it does not start with a date" for number in undated]
     for number, parts in dated:
         try:
             if parts[4].strip() and not parts[4].startswith("#"):

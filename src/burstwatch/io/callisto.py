@@ -69,8 +69,13 @@ def read_file(path: Path) -> Spectrogram:
             bad,
             db_per_unit=10 / int(scale[1]) if scale else 1.0 if "db" in header.text("BUNIT").lower() else DB_PER_DIGIT,
             receiver=_receiver(header, path),
-            sources=(Source(path.name, float(seconds.min()), float(seconds.max()) + cadence),),
+            sources=(Source(name_of(path), float(seconds.min()), float(seconds.max()) + cadence),),
         )
+
+
+def name_of(path: Path) -> str:
+    """The file's name as text that any table can hold, even if the file system has it in another encoding."""
+    return path.name.encode("utf-8", "replace").decode()
 
 
 def _match_axes(values: np.ndarray, table: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -146,7 +151,7 @@ def _moment(date: str, time: str) -> float | None:
 
 def _receiver(header: Header, path: Path) -> Receiver:
     """The focus code is in the file's name alone."""
-    name = ARCHIVE_NAME.match(path.name)
+    name = ARCHIVE_NAME.match(name_of(path))
     station = header.text("INSTRUME") or (name["station"] if name else "")
     return Receiver(station, (name["code"] or "") if name else "", _location(header))
 

@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -28,6 +29,14 @@ COLUMN_TYPES = {"B": "u1", "I": ">i2", "J": ">i4", "K": ">i8", "E": ">f4", "D": 
 TOO_LARGE = f"too large: it inflates past the limit of {MAX_BYTES >> 20} MiB"
 
 
+@lru_cache(maxsize=4096)  # most cards are the same in every file of a receiver
+def _parse_card(card: str) -> Any:
+    try:
+        return Card.fromstring(card).value
+    except VerifyError:
+        return None
+
+
 class Header:
     """Header cards, each parsed when it is asked for."""
 
@@ -39,10 +48,7 @@ class Header:
         return key in self._cards
 
     def _value(self, key: str) -> Any:
-        try:
-            return Card.fromstring(self._cards[key]).value
-        except (KeyError, VerifyError):
-            return None
+        return _parse_card(self._cards[key]) if key in self._cards else None
 
     def text(self, key: str) -> str:
         """Empty if the card is missing or cannot be parsed."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,10 @@ def only_receiver(runs: list[list[Recording]]) -> Receiver:
     if len(stations) > 1 or len(codes) > 1:
         names = sorted({f"{receiver.station} {receiver.code}".strip() for receiver in receivers})
         raise BurstwatchError(f"only files of one receiver can be joined, but these are from {', '.join(names)}")
+    for before, after in pairwise(runs):
+        if after[0].info.start < before[-1].info.end - MAX_PAUSE_S:
+            pair = f"{before[-1].info.path} and {after[0].info.path}"
+            raise BurstwatchError(f"{pair} hold different data for the same time, so they cannot be joined")
     return max(receivers, key=lambda receiver: bool(receiver.code))
 
 

@@ -9,6 +9,7 @@ from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Receiver
+from burstwatch.io.callisto import name_of
 from burstwatch.io.runs import Recording, receiver_of
 from burstwatch.pipeline.loading import load_strips
 
@@ -57,7 +58,7 @@ def draw_page(task: tuple[Page, Path]) -> tuple[Path | None, list[FileError]]:
 
 
 def _on(recording: Recording, on_file: dict[str, list[Burst]]) -> list[Burst]:
-    return [burst for path in recording.copies for burst in on_file.get(path.name, ())]
+    return [burst for path in recording.copies for burst in on_file.get(name_of(path), ())]
 
 
 def _split(run: list[Recording], on_file: dict[str, list[Burst]]) -> list[list[Recording]]:

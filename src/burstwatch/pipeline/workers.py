@@ -15,6 +15,7 @@ from typing import Self, TypeVar
 from threadpoolctl import threadpool_limits
 
 from burstwatch.core.errors import BurstwatchError
+from burstwatch.detection.runtime import has_cuda
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -32,8 +33,9 @@ class Workers:
         if count < 1:
             raise BurstwatchError(f"the number of workers must be at least 1, not {count}")
         self.count = count
-        # Forked workers start at once, and the calling script needs no `__main__` guard. Only Linux forks safely.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        # Forked workers start at once, and the calling script needs no `__main__` guard.
+        # Only Linux forks safely, and CUDA does not survive it.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" and not has_cuda() else "spawn")
         self._pool = ProcessPoolExecutor(count, context, _prepare_worker) if count > 1 else None
 
     def __enter__(self) -> Self:

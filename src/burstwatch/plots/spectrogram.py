@@ -1,5 +1,6 @@
 """A spectrogram over its background, with labelled bursts."""
 
+import math
 from collections.abc import Iterable, Sequence
 from datetime import UTC
 
@@ -112,7 +113,7 @@ def _draw_bursts(axes: Axes, bursts: list[Burst], start: int, end: int) -> None:
         x = max(left, start) if right - left > label_width else right
         x = x if x + label_width < end else min(left, end) - label_width
         height = axes.transAxes.inverted().transform(axes.transData.transform((to_day(x), burst.freq_high_mhz)))[1]
-        line = int(20 * (1 - min(height, 1)))
+        line = math.ceil(20 * (1 - height) - 0.1)
         while line_free_from.get(line, -np.inf) > x:
             line += 1
         line_free_from[line] = x + label_width

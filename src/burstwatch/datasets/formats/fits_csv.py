@@ -37,7 +37,7 @@ class BoxRow(BaseModel):
     end_s: FiniteFloat
     freq_low_mhz: FiniteFloat
     freq_high_mhz: FiniteFloat
-    sure: bool
+    sure: Annotated[bool, BeforeValidator(lambda cell: cell.removesuffix(".0"))]
 
 
 def read(folder: Path, split: str) -> list[Entry]:
@@ -49,7 +49,11 @@ def read(folder: Path, split: str) -> list[Entry]:
         if box.file not in files:
             raise FileError(folder / "boxes.csv", f"line {line}: {box.file} is not in files.csv")
         boxes[box.file][line] = box
-    usable = (name for name, row in files.items() if row.split == split and row.status != "unusable")
+    usable = [name for name, row in files.items() if row.split == split and row.status != "unusable"]
+    for name in usable:
+        if (files[name].status == "quiet") == bool(boxes[name]):
+            has = "a box" if boxes[name] else "no box"
+            raise FileError(folder / "boxes.csv", f"{name} has {has}, but its status is {files[name].status}")
     return [_entry(folder / split / name, boxes[name], folder / "boxes.csv") for name in usable]
 
 
