@@ -61,13 +61,13 @@ class Learner(LightningModule):
         losses = self.recipe.losses(self.network, batch, self.progress)
         for name, loss in losses.items():
             self.recent[name] = 0.99 * self.recent.get(name, loss.item()) + 0.01 * loss.item()
-        total = torch.stack(list(losses.values())).sum()
-        if not total.isfinite():
-            raise BurstwatchError(f"the loss is not finite at step {self.global_step}; lower the learning_rate")
-        return total
+        return torch.stack(list(losses.values())).sum()
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.settings.clip_norm, foreach=True)
+        """Stops before a bad gradient can spoil the weights, and with them the checkpoint."""
+        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.settings.clip_norm, foreach=True)
+        if not norm.isfinite():
+            raise BurstwatchError(f"the gradient is not finite at step {self.global_step}; lower the learning_rate")
 
     def on_train_batch_end(self, *_: Any) -> None:
         now = time.monotonic()

@@ -5,11 +5,12 @@ from typing import Literal
 import torch
 from pydantic import BaseModel, Field
 from torch import Tensor, nn
-from torchvision.ops import complete_box_iou_loss, sigmoid_focal_loss
+from torchvision.ops import sigmoid_focal_loss
 
 from burstwatch.models.shared.assigners import Anchors, assign_atss, assign_task_aligned
 from burstwatch.models.shared.backbone import Backbone
 from burstwatch.models.shared.base import PictureNetwork, Truth, cells_last
+from burstwatch.models.shared.losses import ciou_loss
 from burstwatch.models.shared.targets import gather_targets
 from burstwatch.models.tood.head import TaskAlignedHead
 from burstwatch.models.tood.neck import Pyramid
@@ -69,7 +70,7 @@ class Tood(PictureNetwork):
             wanted = target.classes * target.quality[..., None]
             entropy = nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
             classes = ((wanted - scores) ** 2 * entropy).sum() / total
-        misfit = complete_box_iou_loss(boxes[target.positive], target.boxes[target.positive])
+        misfit = ciou_loss(boxes[target.positive], target.boxes[target.positive])
         return {"class": classes, "box": BOX_WEIGHT * (misfit * target.quality[target.positive]).sum() / total}
 
     def feature_layers(self) -> list[nn.Module]:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torchvision.ops import box_convert, complete_box_iou_loss
+from torchvision.ops import box_convert
 
 from burstwatch.models.shared.base import Truth
+from burstwatch.models.shared.losses import ciou_loss
 
 MAX_RATIO = 4
 BOX_WEIGHT, CLASS_WEIGHT = 0.05, 0.5
@@ -32,7 +33,7 @@ def yolo_loss(levels: list[Level], truths: list[Truth]) -> dict[str, Tensor]:
         owner, anchor, row, column = match(boxes, level)
         at, wanted = (pictures[owner], anchor, row, column), torch.zeros_like(level.objectness)
         if len(owner):
-            misfit = complete_box_iou_loss(level.boxes[at], boxes[owner])
+            misfit = ciou_loss(level.boxes[at], boxes[owner])
             wanted[at] = (1 - misfit.detach()).clamp(min=0)
             one_hot = functional.one_hot(classes[owner], level.classes.shape[-1]).float()
             box_loss = box_loss + misfit.mean()
