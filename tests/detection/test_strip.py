@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from builders import NOON, noise, spectrogram
 from hypothesis import given
 from hypothesis import strategies as st
 
-from burstwatch import Spectrogram
+from burstwatch import BurstwatchError, Spectrogram
 from burstwatch.core.clock import to_datetime64
 from burstwatch.detection.strip import join_strips, to_strips
 from burstwatch.detection.windows import GRID_S, REACH_AFTER_S, REACH_BEFORE_S, cut_windows
@@ -18,6 +19,11 @@ def test_a_column_is_the_mean_of_its_second(cadence, phase, jitter):
     for column in np.unique(second):
         np.testing.assert_allclose(strip.db[:, column], 2 * data.values[:, second == column].mean(axis=1), rtol=1e-6)
     assert np.isfinite(strip.db).all()
+
+
+def test_a_cadence_too_slow_for_bursts_is_refused():
+    with pytest.raises(BurstwatchError, match="86400 s apart"):
+        to_strips(spectrogram(cadence=86400))
 
 
 @given(st.integers(-50, 40))

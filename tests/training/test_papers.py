@@ -10,13 +10,13 @@ from burstwatch.datasets.storage import read_dataset
 from burstwatch.detection.loading import load_detector
 from burstwatch.evaluation.report import Evaluation
 from burstwatch.models.shared.base import Truth
-from burstwatch.training.checkpoint import load_network
 from burstwatch.training.explain import Explainer
 from burstwatch.training.loop import train
 from burstwatch.training.plan import Hardware, Plan
 from burstwatch.training.recipes import make_recipe
 from burstwatch.training.sizes import measure
 from burstwatch.training.study import SHIPPED, Study
+from burstwatch.training.weights import load_network
 
 STEPS = {"yolov5": 300, "tood": 150, "detr4sbrs": 150}
 
@@ -34,7 +34,7 @@ def test_small_variant_overfits_a_few_pictures(model, pictures):
 
 def test_onnx_agrees_with_pytorch(model):
     image = torch.rand(1, 3, 64, 96, generator=torch.Generator().manual_seed(0))
-    expected = load_network(model.parent)[1](image)
+    expected = load_network(model)[1](image)
     actual = onnxruntime.InferenceSession(model).run(None, {"image": image.numpy()})
     for got, wanted in zip(actual, expected, strict=True):
         np.testing.assert_allclose(got[:, :10], wanted[:, :10].detach(), rtol=1e-3, atol=1e-2)
@@ -47,7 +47,7 @@ def test_runs_on_fits_files(model, hour_files):
 
 
 def test_grad_cam_points_at_the_burst(model, pictures, hour_files):
-    entry, explainer = read_dataset(pictures, "train")[0], Explainer(model.parent, "III")
+    entry, explainer = read_dataset(pictures, "train")[0], Explainer(model, "III")
     heat, (_, x0, y0, x1, y1, _) = explainer.heat_of_picture(read_pixels(entry.path)), entry.labels[0]
     assert (heat.shape, heat.max()) == ((64, 96), 1)
     if model.stem != "detr4sbrs":  # a transformer can memorise four pictures from any part of them

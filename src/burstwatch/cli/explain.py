@@ -4,11 +4,12 @@ from typing import Annotated
 import typer
 
 from burstwatch.cli.training_options import train_extra
+from burstwatch.detection.loading import model_paths
 
 
 def explain(
     path: Annotated[Path, typer.Argument(help="A FITS file or a picture.")],
-    run: Annotated[Path, typer.Option(help="The folder of a training run. Gradients need its checkpoint.")],
+    model: Annotated[str, typer.Option(help="scout, or an ONNX file with its .safetensors beside it.")] = "scout",
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .pdf or .svg file.")] = Path("grad-cam.png"),
     kind: Annotated[str | None, typer.Option("--type", help="Explain this burst type only.")] = None,
 ) -> None:
@@ -17,5 +18,5 @@ def explain(
         from burstwatch.training.explain import Explainer
     from burstwatch.plots.saving import save_figure
 
-    save_figure(Explainer(run, kind and kind.upper().replace("S", "s")).draw(path), output)
+    save_figure(Explainer(model_paths([model])[0], kind and kind.upper().replace("S", "s")).draw(path), output)
     print(output)

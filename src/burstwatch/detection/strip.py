@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from burstwatch.core.errors import BurstwatchError
 from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source, Spectrogram, same_channels
 
 
@@ -30,6 +31,8 @@ class Strip:
 
 def to_strips(spectrogram: Spectrogram) -> list[Strip]:
     """One strip for each stretch between gaps."""
+    if spectrogram.cadence > MAX_PAUSE_S:
+        raise BurstwatchError(f"samples are {spectrogram.cadence:g} s apart; bursts need {MAX_PAUSE_S:g} s or less")
     seconds, strips = spectrogram.seconds, []
     for run in spectrogram.runs():
         db = _mean_per_second(spectrogram.values[:, run], seconds[run])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burstwatch.core.clock import to_datetime64
-from burstwatch.core.spectrogram import DB_PER_DIGIT, Location, Receiver, Source, Spectrogram
+from burstwatch.core.spectrogram import DB_PER_DIGIT, MAX_PAUSE_S, Location, Receiver, Source, Spectrogram
 from burstwatch.io.channels import find_bad_channels
 from burstwatch.io.fits import FitsStream, Header, open_fits
 
@@ -20,7 +20,6 @@ TIME = re.compile(r"(2[0-4]|[01]?\d):?([0-5]\d|60):?((?:[0-5]\d|60)(?:\.\d*)?)Z?
 # Calibrated files name their scale, such as 45*log(sfu+10).
 LOG_UNIT = re.compile(r"([1-9]\d*)\s*\*\s*(?:log|ln10)", re.IGNORECASE)
 MAX_SPAN_S = 2 * 86400
-MAX_CADENCE_S = 10
 FINGERPRINT_BYTES = 8192
 
 
@@ -115,8 +114,8 @@ def _check_times(seconds: np.ndarray) -> float:
     if not len(steps) or steps.sum() > MAX_SPAN_S or not 0 < seconds[0] < 1e10:
         raise ValueError("the TIME column is not a time axis of at most two days")
     cadence = float(steps[(len(steps) - 1) // 2])
-    if cadence > MAX_CADENCE_S:
-        raise ValueError(f"samples are {cadence:g} s apart; bursts need {MAX_CADENCE_S} s or less")
+    if cadence > MAX_PAUSE_S:
+        raise ValueError(f"samples are {cadence:g} s apart; bursts need {MAX_PAUSE_S:g} s or less")
     return cadence
 
 

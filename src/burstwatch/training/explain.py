@@ -19,17 +19,17 @@ from burstwatch.detection.views.picture import LONGEST_TILE_S, PICTURE_S, Pictur
 from burstwatch.detection.views.scout import make_view, view_of_picture
 from burstwatch.io.callisto import read_file
 from burstwatch.plots.heat import draw_heat_on_picture, draw_heat_on_strip
-from burstwatch.training.checkpoint import load_network
+from burstwatch.training.weights import load_network
 
 # Candidates that score at least this share of the best one are explained.
 SHARE_OF_BEST = 0.5
 
 
 class Explainer:
-    """Of the model in a training run's folder, for all its detections or for one type."""
+    """Of an ONNX model with its weights beside it, for all its detections or for one type."""
 
-    def __init__(self, run: Path, kind: str | None = None) -> None:
-        recipe, network = load_network(run)
+    def __init__(self, model: Path, kind: str | None = None) -> None:
+        recipe, network = load_network(model)
         self._module, self._view = recipe.deployable(network).module, recipe.card.view
         self._layers: list[nn.Module] = network.feature_layers()  # type: ignore[operator]
         types: tuple[str, ...] = recipe.card.types

@@ -81,12 +81,7 @@ class Learner(LightningModule):
         return self.average.module if int(self.average.n_averaged) > 10 / (1 - AVERAGE_DECAY) else self.network
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["burstwatch"] = {
-            "version": CHECKPOINT_VERSION,
-            "plan": asdict(self.plan),
-            "seconds": self.seconds,
-            "settings": self.recipe.settings.model_dump(mode="json"),
-        }
+        checkpoint["burstwatch"] = {"version": CHECKPOINT_VERSION, "plan": asdict(self.plan), "seconds": self.seconds}
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.seconds = checkpoint["burstwatch"]["seconds"]

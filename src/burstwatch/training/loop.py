@@ -26,6 +26,7 @@ from burstwatch.training.learner import Learner
 from burstwatch.training.plan import Hardware, Plan
 from burstwatch.training.recipes import make_recipe
 from burstwatch.training.recipes.base import Recipe
+from burstwatch.training.weights import save_weights
 
 CHECKPOINT_EVERY = timedelta(minutes=2)
 
@@ -118,6 +119,7 @@ def _export(learner: Learner, entries: list[Entry], held_out: list[Entry], path:
     card.trained_days = tuple(sorted({entry.day for entry in entries}))
     card.training = {"steps": learner.global_step, "minutes": round(learner.seconds / 60, 1), "seed": learner.plan.seed}
     card.training["settings"] = recipe.settings.model_dump(mode="json")
+    save_weights(learner.trained_network(), path)
     write_model(graph, card, path)
     if any(entry.bursts for entry in held_out):
         min_score, f1 = tune_threshold(find_frames(load_detector((path,)), held_out))

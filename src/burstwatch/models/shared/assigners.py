@@ -50,7 +50,8 @@ def assign_atss(anchors: Anchors, truth: Truth, top: int = 9) -> Assignment:
     distance = torch.cdist((truth.boxes[:, :2] + truth.boxes[:, 2:]) / 2, anchors.centres)
     near = torch.cat([_top(-level, top) for level in distance.split(anchors.per_level, 1)], 1)
     candidates = overlap[near].view(len(overlap), -1)
-    chosen = near & (overlap >= candidates.mean(1, True) + candidates.std(1, keepdim=True)) & _inside(anchors, truth)
+    least = (candidates.mean(1, True) + candidates.std(1, keepdim=True)).minimum(candidates.amax(1, True))
+    chosen = near & (overlap >= least) & _inside(anchors, truth)
     owner = _best_owner(chosen, overlap)
     box = truth.boxes[owner]
     before, after = (anchors.centres - box[:, :2]).clamp(min=0.5), (box[:, 2:] - anchors.centres).clamp(min=0.5)
