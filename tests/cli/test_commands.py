@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from builders import run, write_fits
+from builders import noise, run, write_fits
 from PIL import Image
 
 
@@ -74,6 +74,13 @@ def test_plot_to_one_file(hour_files, tmp_path):
     result = run("plot", *hour_files, "--bursts", "-o", tmp_path / "hour.pdf")
     assert result.stdout.strip() == str(tmp_path / "hour.pdf")
     assert (tmp_path / "hour.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_long_file_is_plotted_hour_by_hour(tmp_path):
+    write_fits(tmp_path / "a.fit", noise(samples=4 * 3600), range(4 * 3600), CDELT1=1)
+    assert run("plot", "a.fit", cwd=tmp_path).stdout.split() == [
+        f"TEST_20240501_{hour}0000.png" for hour in range(12, 16)
+    ]
 
 
 def test_station_name_cannot_lead_a_plot_out_of_its_folder(tmp_path):

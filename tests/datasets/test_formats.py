@@ -144,7 +144,7 @@ def test_newer_dataset_is_refused(fits_set):
 @pytest.mark.parametrize("style", ["channels", "colour", "z-score", "mean-max"])
 def test_rendered_box_holds_its_burst(hour_set, style):
     entry, view = read_dataset(hour_set, "train")[1], PictureView(style=style, width=448, height=128)
-    ((pixels, labels),) = render(entry, view)
+    ((pixels, labels, _),) = render(entry, view)
     _, x0, y0, x1, y1, _ = next(label for label in labels if label.type == "V")
     brightness = pixels[int(y0) : int(y1), :200, 1].mean(axis=0)
     assert x0 <= brightness.argmax() <= x1

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,12 @@ def test_an_event_across_stations_and_midnight_is_a_leak():
     splits = {"train": [entry("A", 710)], "val": [entry("B", 725), entry("B", 900)]}
     assert find_leaks(splits, "event") == {("train", "val"): ["2024-05-01 23:50"]}
     assert find_leaks(splits, "day") == {("train", "val"): []}
+
+
+def test_a_long_file_leaks_into_everything_that_it_covers():
+    assert find_leaks({"train": [replace(entry("A", 0), seconds=86400)], "val": [entry("B", 600)]}, "event")[
+        "train", "val"
+    ]
 
 
 def test_unknown_day_is_not_guessed():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from builders import NOON, noise, spectrogram
@@ -19,6 +21,15 @@ def test_a_column_is_the_mean_of_its_second(cadence, phase, jitter):
     for column in np.unique(second):
         np.testing.assert_allclose(strip.db[:, column], 2 * data.values[:, second == column].mean(axis=1), rtol=1e-6)
     assert np.isfinite(strip.db).all()
+
+
+def test_a_missing_sample_does_not_blank_its_second():
+    clean = spectrogram(db_per_unit=1)
+    values = clean.values.astype(float)
+    values[:, ::4], values[3, 8:12] = np.nan, np.nan
+    expected = clean.values.reshape(20, 60, 4)[..., 1:].mean(axis=2)
+    expected[3, 2] = np.nan
+    np.testing.assert_allclose(to_strips(replace(clean, values=values))[0].db, expected, rtol=1e-6)
 
 
 def test_a_cadence_too_slow_for_bursts_is_refused():

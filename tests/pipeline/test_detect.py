@@ -55,6 +55,15 @@ def test_a_model_fused_with_itself_finds_the_same(hour_files, found):
     assert [(b.type, b.files) for b in fused] == [(b.type, b.files) for b in found]
 
 
+def test_separate_spectrograms_of_a_receiver_are_joined(hour_files, found):
+    assert burstwatch.detect(map(burstwatch.read, hour_files)) == found
+
+
+def test_files_with_different_focus_codes_are_never_copies(hour_files, tmp_path):
+    twin = shutil.copy(hour_files[0], tmp_path / hour_files[0].name.replace("_01.", "_02."))
+    assert {burst.receiver for burst in burstwatch.detect(hour_files[0], twin)} == {"01", "02"}
+
+
 def test_bare_arrays(hour, found):
     data = hour.spectrogram
     bursts = burstwatch.detect(Spectrogram(data.values[:193][::-1], data.times, data.frequencies[:193][::-1]))

@@ -97,3 +97,9 @@ def test_boxes_follow_the_picture_through_augmentation(pictures, augment):
 def test_wrong_setting_is_named(settings, message):
     with pytest.raises(BurstwatchError, match=message):
         make_recipe("tood", settings)
+
+
+def test_detr_from_random_weights_trains_its_whole_backbone():
+    settings = {"preset": "small", "frozen_norm": True}
+    network = make_recipe("detr4sbrs", settings).network(fresh=True)
+    assert any(isinstance(layer, torch.nn.BatchNorm2d) for layer in network.backbone.modules())

@@ -1,5 +1,6 @@
 """One receiver's data on physical axes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from burstwatch.core.clock import as_utc, to_datetime64, to_seconds
+from burstwatch.core.clock import as_utc, to_datetime, to_datetime64, to_seconds
 from burstwatch.core.errors import BurstwatchError
 
 # CALLISTO's detector gives 25.4 mV/dB, and its converter spreads 2500 mV over 256 digits.
@@ -38,6 +39,11 @@ class Receiver:
     station: str = ""
     code: str = ""
     location: Location | None = None
+
+    def name_at(self, seconds: float) -> str:
+        """STATION_YYYYMMDD_HHMMSS_CODE, safe as a file name."""
+        parts = self.station or "unknown", f"{to_datetime(seconds):%Y%m%d_%H%M%S}", self.code
+        return re.sub(r"[^\w-]+", "-", "_".join(filter(None, parts))).strip("-")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

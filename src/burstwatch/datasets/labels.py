@@ -13,6 +13,7 @@ from PIL import Image
 from burstwatch.core.boxes import BURST_TYPES
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.errors import FileError
+from burstwatch.detection.views.picture import PICTURE_S
 from burstwatch.io.callisto import ARCHIVE_NAME
 
 LABEL_TYPES = (*BURST_TYPES, "other")
@@ -51,6 +52,7 @@ class Entry:
     size: tuple[int, int] | None
     station: str
     start: float | None
+    seconds: float = PICTURE_S
 
     @property
     def day(self) -> str:
@@ -117,6 +119,8 @@ def read_pixels(picture: Path) -> np.ndarray:
     """Grey (height, width) or RGB (height, width, 3)."""
     try:
         with Image.open(picture) as image:
+            if image.mode.startswith("I;16"):
+                return (np.asarray(image) >> 8).astype(np.uint8)
             return np.asarray(image if image.mode == "L" else image.convert("RGB"))
     except (OSError, Image.DecompressionBombError) as error:
         raise FileError(picture, f"cannot be read: {error}") from error

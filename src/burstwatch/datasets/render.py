@@ -14,7 +14,7 @@ from burstwatch.datasets.labels import Entry, Label, read_pixels
 from burstwatch.datasets.strips import read_labelled
 from burstwatch.detection.strip import to_strips
 from burstwatch.detection.views.picture import PictureView, Style, tiles
-from burstwatch.io.discover import FITS_NAME
+from burstwatch.io.callisto import peek_file
 
 # A label with less than this share of its band in view is no longer sure.
 MIN_SHARE_IN_VIEW = 0.3
@@ -26,25 +26,28 @@ class Picture(NamedTuple):
 
     pixels: np.ndarray
     labels: list[Label]
+    start: float | None
 
 
 def render(entry: Entry, view: PictureView) -> list[Picture]:
-    """One picture, or several for a FITS file that is long or has gaps."""
+    """One picture, or several for a FITS file that is long or has gaps, or none if its band is out of view."""
     if entry.size:
         x, y = view.width / entry.size[0], view.height / entry.size[1]
         labels = [Label(kind, x0 * x, y0 * y, x1 * x, y1 * y, sure) for kind, x0, y0, x1, y1, sure in entry.labels]
-        return [Picture(view.fit(read_pixels(entry.path)), labels)]
+        return [Picture(view.fit(read_pixels(entry.path)), labels, entry.start)]
     assert entry.start is not None
     physical = np.array([label.corners for label in entry.labels]).reshape(-1, 4) + [entry.start, 0] * 2
     pictures = []
     for rendering in (view.render(tile) for strip in to_strips(read_labelled(entry)) for tile in tiles(strip)):
+        if not rendering.pixels.any():
+            continue
         corners = rendering.to_pixels(physical)
         shown, labels = rendering.to_physical(corners), []
         for label, (x0, y0, x1, y1), (_, low, _, high) in zip(entry.labels, corners.tolist(), shown, strict=True):
             if x1 > x0 and y1 > y0:
                 enough = np.log(high / low) >= MIN_SHARE_IN_VIEW * np.log(label.y1 / label.y0)
                 labels.append(Label(label.type, x0, y0, x1, y1, label.sure and bool(enough)))
-        pictures.append(Picture(rendering.pixels, labels))
+        pictures.append(Picture(rendering.pixels, labels, rendering.start))
     return pictures
 
 
@@ -62,12 +65,17 @@ def render_files(entries: Iterable[Entry], views: Sequence[PictureView]) -> Iter
     """Each entry in each view, as a PNG file that lasts until the next is asked for."""
     with TemporaryDirectory() as folder:
         for entry in entries:
-            stem = entry.path.stem if entry.size else FITS_NAME.sub("", entry.path.name)
             for view in views:
                 notes = PngInfo()
                 notes.add_text(STYLE_KEY, style_of(entry.path) if entry.size else view.style)
-                for pixels, labels in render(entry, view):
+                for pixels, labels, start in render(entry, view):
+                    stem = entry.path.stem if entry.size or start is None else _dated_name(entry, start)
                     path = Path(folder, f"{stem}{f'_{view.style}' * (len(views) > 1)}.png")
                     Image.fromarray(pixels).save(path, pnginfo=notes)
                     yield replace(entry, path=path, labels=tuple(labels), size=(view.width, view.height))
                     path.unlink()
+
+
+def _dated_name(entry: Entry, start: float) -> str:
+    """A picture's name is all that tells its station and time."""
+    return peek_file(entry.path).receiver.name_at(start)

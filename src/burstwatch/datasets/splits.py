@@ -12,8 +12,8 @@ from burstwatch.core.errors import BurstwatchError
 from burstwatch.datasets.labels import Entry
 
 By = Literal["event", "day", "station"]
-# Files that start this close together overlap or adjoin, even with a clock some minutes off, and may show one event.
-SAME_EVENT_S = 1200
+# Files this close together may show one event, since clocks can be some minutes off.
+SAME_EVENT_S = 300
 
 
 def group_names(entries: Sequence[Entry], by: By) -> list[str]:
@@ -23,9 +23,9 @@ def group_names(entries: Sequence[Entry], by: By) -> list[str]:
     if by != "event":
         return [entry.day if by == "day" else entry.station.upper() for entry in entries]
     names, name, last = {}, "", -np.inf
-    for start in sorted({entry.start for entry in entries if entry.start is not None}):
+    for start, seconds in sorted({(entry.start, entry.seconds) for entry in entries if entry.start is not None}):
         name = f"{to_datetime(start):%Y-%m-%d %H:%M}" if start - last > SAME_EVENT_S else name
-        names[start], last = name, start
+        names[start], last = name, max(last, start + seconds)
     return [entry.path.name if entry.start is None else names[entry.start] for entry in entries]
 
 

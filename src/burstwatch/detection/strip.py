@@ -35,7 +35,10 @@ def to_strips(spectrogram: Spectrogram) -> list[Strip]:
         raise BurstwatchError(f"samples are {spectrogram.cadence:g} s apart; bursts need {MAX_PAUSE_S:g} s or less")
     seconds, strips = spectrogram.seconds, []
     for run in spectrogram.runs():
-        db = _mean_per_second(spectrogram.values[:, run], seconds[run])
+        values = spectrogram.values[:, run]
+        db = _mean_per_second(values, seconds[run])
+        if values.dtype.kind == "f" and len(holed := np.flatnonzero(np.isnan(db.sum(axis=1)))):
+            db[holed] = _mean_of_known(values[holed], seconds[run])
         db *= np.where(spectrogram.bad_channels, np.nan, spectrogram.db_per_unit).astype(np.float32)[:, None]
         start = math.floor(seconds[run.start])
         strips.append(Strip(db, start, spectrogram.frequencies, spectrogram.receiver, spectrogram.sources))
@@ -63,6 +66,13 @@ def _concatenate(group: list[Strip]) -> Strip:
         end = strip.end
     sources = dict.fromkeys(source for strip in group for source in strip.sources)
     return replace(group[0], db=np.hstack(pieces), sources=tuple(sources))
+
+
+def _mean_of_known(values: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """A second is NaN only if all its samples are."""
+    known = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return _mean_per_second(np.where(known, values, 0), seconds) / _mean_per_second(known.view(np.uint8), seconds)
 
 
 def _mean_per_second(values: np.ndarray, seconds: np.ndarray) -> np.ndarray:

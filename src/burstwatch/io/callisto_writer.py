@@ -13,11 +13,6 @@ from burstwatch.core.spectrogram import Spectrogram
 from burstwatch.io.atomic import atomic_path
 
 
-def archive_name(spectrogram: Spectrogram) -> str:
-    receiver = spectrogram.receiver
-    return f"{receiver.station}_{to_datetime(spectrogram.seconds[0]):%Y%m%d_%H%M%S}_{receiver.code}.fit.gz"
-
-
 def write_file(spectrogram: Spectrogram, path: Path, origin: str) -> None:
     """Values are written as they are, as digits. The file is gzipped if its name ends in `.gz`."""
     offsets = (spectrogram.times - spectrogram.times[0]) / np.timedelta64(1, "s")

@@ -20,6 +20,11 @@ def read_text(path: Path) -> str:
         raise FileError(path, "not UTF-8 text; save it as UTF-8") from error
 
 
+def read_lines(path: Path) -> list[str]:
+    """Stripped, and without the empty ones."""
+    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
+
+
 def read_json(path: Path, model: type[Document]) -> Document:
     try:
         return model.model_validate_json(read_text(path))

@@ -20,10 +20,12 @@ class Recording(NamedTuple):
 
 def find_runs(infos: Iterable[FileInfo]) -> list[list[Recording]]:
     """Chains of recordings that follow on from each other at one receiver."""
-    copies = defaultdict(list)
+    copies, codes = defaultdict(list), dict[tuple, str]()
     # The copy with a focus code in its name, and then the plainest name, speaks for the others.
     for info in sorted(infos, key=lambda i: (i.start, not i.receiver.code, len(i.path.name), i.path)):
-        copies[info.receiver.station, info.start, info.setup, info.fingerprint].append(info)
+        key = info.receiver.station, info.start, info.setup, info.fingerprint
+        known_code = codes.setdefault(key, info.receiver.code)
+        copies[key, info.receiver.code or known_code].append(info)
     runs: list[list[Recording]] = []
     active: dict[str, list[_Chain]] = defaultdict(list)
     for info, *others in copies.values():

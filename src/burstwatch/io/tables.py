@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,11 +17,11 @@ from burstwatch.io.csv_rows import as_text
 FORMAT = {"burstwatch_format_version": 1}
 
 
-def write_table(bursts: Bursts, path: str | Path) -> None:
+def write_table(bursts: Iterable[Burst], path: str | Path) -> None:
     """As `.csv`, `.json`, `.ecsv`, `.vot` (or `.votable`, `.xml`) or `.parquet`; whole or not at all."""
     writer = writer_for(Path(path))
     with atomic_path(Path(path)) as scratch:
-        writer(bursts, scratch)
+        writer(Bursts(bursts), scratch)
 
 
 def writer_for(path: Path) -> Callable[[Bursts, Path], None]:

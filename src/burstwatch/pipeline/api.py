@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from burstwatch.core.bursts import Burst, Bursts
 from burstwatch.core.errors import BurstwatchError
@@ -11,7 +11,7 @@ from burstwatch.core.spectrogram import Spectrogram
 from burstwatch.detection.loading import load_detector, model_paths
 from burstwatch.detection.strip import to_strips
 from burstwatch.pipeline.batch import Batch
-from burstwatch.pipeline.detect import detect_in_spectrogram
+from burstwatch.pipeline.detect import detect_in_spectrograms
 from burstwatch.pipeline.loading import read_joined
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def read(*paths: PathName | Iterable[PathName]) -> Spectrogram:
         FileError: a file cannot be used.
         BurstwatchError: the files are from different receivers.
     """
-    return read_joined(item for item in _flatten(paths) if not isinstance(item, Spectrogram))
+    return read_joined(_flatten(paths))
 
 
 def detect(
@@ -54,8 +54,7 @@ def detect(
     spectrograms = [item for item in items if isinstance(item, Spectrogram)]
     with Batch((item for item in items if not isinstance(item, Spectrogram)), workers) as batch:
         bursts = list(batch.detect(models, threshold))
-        for spectrogram in spectrograms:
-            bursts += detect_in_spectrogram(spectrogram, models, threshold)
+    bursts += detect_in_spectrograms(spectrograms, models, threshold)
     if not spectrograms and not batch.usable_files:
         raise batch.problems[0] if batch.problems else BurstwatchError("no files were given")
     for problem in batch.problems:
@@ -76,11 +75,13 @@ def plot(
 
     spectrogram = spectrogram if isinstance(spectrogram, Spectrogram) else read(spectrogram)
     receiver = spectrogram.receiver
-    own = [burst for burst in bursts if burst.station == receiver.station and receiver.code in ("", burst.receiver)]
+    own = [
+        burst for burst in bursts if receiver.station in ("", burst.station) and receiver.code in ("", burst.receiver)
+    ]
     axes = axes or pyplot.subplots(figsize=SIZE_INCHES, layout="constrained")[1]
     return draw_strips(to_strips(spectrogram), own, axes)
 
 
-def _flatten(inputs: Iterable[Input | Iterable[Input]]) -> Iterator[Input]:
+def _flatten(inputs: Iterable[Any]) -> Iterator[Any]:
     for item in inputs:
         yield from [item] if isinstance(item, str | PathLike | Spectrogram) else item

@@ -1,15 +1,16 @@
 """The main job: from files or a spectrogram to a table of bursts."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby
 
 from burstwatch.analysis.findings import Finding, assemble_bursts, search_strips
-from burstwatch.core.bursts import Burst, Bursts
+from burstwatch.core.bursts import Burst
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Spectrogram
 from burstwatch.detection.loading import Models, load_detector
-from burstwatch.detection.strip import to_strips
+from burstwatch.detection.strip import Strip, join_strips, to_strips
 from burstwatch.io.runs import Recording
 from burstwatch.pipeline.loading import load_strips
 from burstwatch.pipeline.planning import Job, plan_jobs
@@ -25,10 +26,16 @@ def workers_for(files: int, wanted: int | None) -> Workers:
     return Workers(max(1, min(available_cores(), files // FILES_PER_WORKER)) if wanted is None else wanted)
 
 
-def detect_in_spectrogram(spectrogram: Spectrogram, models: Models, min_score: float) -> Bursts:
-    detector = load_detector(models)
-    findings = search_strips(to_strips(spectrogram), detector, min_score)
-    return Bursts(assemble_bursts(findings, spectrogram.receiver, detector.min_score))
+def detect_in_spectrograms(spectrograms: Iterable[Spectrogram], models: Models, min_score: float) -> list[Burst]:
+    """Those of one receiver are joined, if it is known by its station and code."""
+    strips = defaultdict[tuple, list[Strip]](list)
+    for number, spectrogram in enumerate(spectrograms):
+        receiver = spectrogram.receiver
+        strips[receiver, None if receiver.station and receiver.code else number] += to_strips(spectrogram)
+    detector, bursts = load_detector(models), []
+    for (receiver, _), parts in strips.items():
+        bursts += assemble_bursts(search_strips(join_strips(parts), detector, min_score), receiver, detector.min_score)
+    return bursts
 
 
 def detect_in_runs(

@@ -1,12 +1,13 @@
 """Divides runs into figures of a readable length."""
 
-import re
+import sys
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from burstwatch.core.bursts import Burst
-from burstwatch.core.clock import to_datetime
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Receiver
 from burstwatch.io.callisto import name_of
@@ -24,6 +25,8 @@ class Page(NamedTuple):
     receiver: Receiver
     recordings: list[Recording]
     bursts: list[Burst]
+    start: int = 0
+    end: int = sys.maxsize
 
 
 def plan_pages(runs: list[list[Recording]], bursts: list[list[Burst]]) -> list[Page]:
@@ -35,12 +38,13 @@ def plan_pages(runs: list[list[Recording]], bursts: list[list[Burst]]) -> list[P
             for name in burst.files:
                 on_file.setdefault(name, []).append(burst)
         for recordings in _split(run, on_file):
-            shown = list(dict.fromkeys(burst for recording in recordings for burst in _on(recording, on_file)))
-            parts = receiver.station, f"{to_datetime(recordings[0].info.start):%Y%m%d_%H%M%S}", receiver.code
-            name = re.sub(r"[^\w-]+", "-", "_".join(filter(None, parts))).strip("-")
-            taken[name.lower()] += 1
-            name += f"-{taken[name.lower()]}" * (taken[name.lower()] > 1)
-            pages.append(Page(name, receiver, recordings, shown))
+            on_files = dict.fromkeys(burst for recording in recordings for burst in _on(recording, on_file))
+            for start, end in _spans(recordings):
+                shown = [burst for burst in on_files if burst.start.timestamp() < end and burst.end.timestamp() > start]
+                name = receiver.name_at(max(start, recordings[0].info.start))
+                taken[name.lower()] += 1
+                name += f"-{taken[name.lower()]}" * (taken[name.lower()] > 1)
+                pages.append(Page(name, receiver, recordings, shown, start, end))
     return pages
 
 
@@ -51,10 +55,18 @@ def draw_page(task: tuple[Page, Path]) -> tuple[Path | None, list[FileError]]:
 
     page, path = task
     problems: list[FileError] = []
-    if not (strips := load_strips(page.recordings, page.receiver, problems)):
+    strips = load_strips(page.recordings, page.receiver, problems)
+    if not (strips := [s.between(page.start, page.end) for s in strips if s.start < page.end and s.end > page.start]):
         return None, problems
     save_figure(draw_strips(strips, page.bursts), path)
     return path, problems
+
+
+def _spans(recordings: list[Recording]) -> Iterator[tuple[int, int]]:
+    """All of their time; or hour by hour, for one file that is too long for a page."""
+    start, end = int(recordings[0].info.start), int(recordings[-1].info.end)
+    cuts = range(start + 3600, end - 60, 3600) if end - start > LONGEST_PAGE_S + 1 else ()
+    return pairwise([0, *cuts, sys.maxsize])
 
 
 def _on(recording: Recording, on_file: dict[str, list[Burst]]) -> list[Burst]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from burstwatch.core.clock import as_utc, to_datetime64
-from burstwatch.core.errors import BurstwatchError
+from burstwatch.core.errors import BurstwatchError, FileError
 from burstwatch.datasets.simulate.inject import BURSTS
 from burstwatch.datasets.simulate.interference import INTERFERENCE
 from burstwatch.datasets.simulate.observation import SIMULATED, Observation, Recorded
@@ -18,6 +18,7 @@ from burstwatch.datasets.simulate.scenarios import START, fill_at_random
 from burstwatch.io.callisto import read_file
 
 BURSTS_PER_HOUR = 5
+MIN_BACKGROUND_S = 120
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ class Simulation:
         if not self.backgrounds:
             return Observation.synthetic(rng, start, 60 * self.minutes, self.band or BANDS[rng.integers(len(BANDS))])
         # Renamed and redated, so that a simulated burst can never pass for a real station's.
-        real = read_file(self.backgrounds[int(rng.integers(len(self.backgrounds)))])
+        real = read_file(path := self.backgrounds[int(rng.integers(len(self.backgrounds)))])
+        if len(real.times) * real.cadence < MIN_BACKGROUND_S:
+            raise FileError(path, f"a background must last at least {MIN_BACKGROUND_S} s")
         times = real.times - real.times[0] + to_datetime64(start.timestamp())
         return Observation(rng, replace(real, times=times, receiver=SIMULATED))
 

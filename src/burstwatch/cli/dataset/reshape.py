@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from burstwatch.cli.dataset.saving import Format, FormatChoice, save
+from burstwatch.cli.dataset.saving import Format, FormatChoice, read_whole, save
 from burstwatch.cli.options import DatasetPath, NewFolder, Seed
 from burstwatch.core.errors import BurstwatchError, describe
 from burstwatch.detection.views.picture import PictureView
@@ -25,9 +25,8 @@ class Style(StrEnum):
 
 def convert(dataset: DatasetPath, output: NewFolder, form: FormatChoice) -> None:
     """Copy a dataset into another label format."""
-    from burstwatch.datasets.storage import read_splits
 
-    save(read_splits(dataset), output, form)
+    save(read_whole(dataset), output, form)
 
 
 def split(
@@ -41,11 +40,10 @@ def split(
 ) -> None:
     """Pool a dataset's entries, and divide them anew into train, val and test."""
     from burstwatch.datasets.splits import split_entries
-    from burstwatch.datasets.storage import read_splits
 
     if val + test >= 1:
         raise BurstwatchError("--val and --test leave nothing to train on")
-    entries = [entry for entries in read_splits(dataset).values() for entry in entries]
+    entries = [entry for entries in read_whole(dataset).values() for entry in entries]
     splits = split_entries(entries, {"train": 1 - val - test, "val": val, "test": test}, by.value, seed)
     save(splits, output, form or (Format.COCO if entries[0].size else Format.FITS))
 
@@ -58,10 +56,9 @@ def render(
     form: FormatChoice = Format.COCO,
 ) -> None:
     """Draw labelled FITS files as the papers' pictures."""
-    from burstwatch.datasets.storage import read_splits
 
     try:
         views = [PictureView(style=one.value, width=size[0], height=size[1]) for one in style or [Style.Z_SCORE]]
     except ValidationError as error:
         raise BurstwatchError(f"--size: {describe(error)}") from error
-    save(read_splits(dataset), output, form, views)
+    save(read_whole(dataset), output, form, views)

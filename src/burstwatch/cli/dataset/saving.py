@@ -25,6 +25,16 @@ class Format(StrEnum):
 FormatChoice = Annotated[Format, typer.Option("--format", case_sensitive=False, help="The label format to write.")]
 
 
+def read_whole(dataset: Path) -> "dict[str, list[Entry]]":
+    """Every split, for copying."""
+    from burstwatch.datasets.storage import listed_quiet, read_splits
+
+    splits = read_splits(dataset)
+    if quiet := sum(len(listed_quiet(dataset, name)) for name in splits):
+        say(f"warning: the {quiet} quiet pictures that only labels.csv lists are not copied")
+    return splits
+
+
 def save(
     splits: "Mapping[str, Sequence[Entry]]", folder: Path, form: Format, views: Sequence[PictureView] = ()
 ) -> None:
@@ -38,5 +48,11 @@ def save(
         written = write_dataset(drawn, folder, form.value)
     for name, entries in written.items():
         say(f"{name}: {counted(len(entries), 'file')}, {counted(sum(len(entry.labels) for entry in entries), 'label')}")
+        if (
+            views
+            and (hidden := len(views) * sum(len(e.labels) for e in splits[name]) - sum(len(e.labels) for e in entries))
+            > 0
+        ):
+            say(f"warning: {counted(hidden, 'label')} left out, being outside the band that this style shows")
         if form == Format.YOLO and (lost := sum(len(entry.labels) - len(entry.bursts) for entry in entries)):
             say(f"warning: {lost} of these are doubtful regions, which the YOLO format cannot hold")

@@ -1,1 +1,1 @@
-"""Label formats, one module each. `datasets.storage` picks among them."""
+"""Label formats, one module each. `layout` picks among them."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from burstwatch.core.errors import FileError
 from burstwatch.datasets.labels import LABEL_TYPES, Entry, Label, picture_entry
-from burstwatch.io.documents import read_json, write_text
+from burstwatch.io.documents import read_json, read_text, write_text
 
 
 class CocoImage(BaseModel):
@@ -54,11 +54,21 @@ def read_boxes(path: Path) -> list[tuple[CocoImage, dict[str, Label]]]:
     return [(image, labels[image.id]) for image in coco.images]
 
 
+def is_coco(path: Path) -> bool:
+    return '"annotations"' in read_text(path)
+
+
 def read(path: Path) -> list[Entry]:
-    return [
-        picture_entry(path.parent / image.file_name.replace("\\", "/"), path, labels, (image.width, image.height))
-        for image, labels in read_boxes(path)
+    """Picture names are relative to the file or, from an `annotations` folder, to a folder of pictures beside that."""
+    images = [
+        (image.file_name.replace("\\", "/"), (image.width, image.height), labels) for image, labels in read_boxes(path)
     ]
+    folders = [path.parent, path.parent / "images"]
+    if path.parent.name == "annotations":
+        root, split = path.parent.parent, path.stem.rpartition("_")[2]
+        folders += [root / "images" / split, root / split, root / "images", root]
+    folder = next((f for f in folders if any((f / name).exists() for name, *_ in images)), path.parent)
+    return [picture_entry(folder / name, path, labels, size) for name, size, labels in images]
 
 
 def write(entries: Sequence[Entry], folder: Path, split: str) -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, FiniteFloat
 
 from burstwatch.core.clock import iso, to_datetime
 from burstwatch.core.errors import FileError
+from burstwatch.datasets.formats.split_names import split_called
 from burstwatch.datasets.labels import Entry, Label, label_type
 from burstwatch.detection.card import FormatVersion
 from burstwatch.io.callisto import peek_file
@@ -43,18 +44,25 @@ class BoxRow(BaseModel):
 def read(folder: Path, split: str) -> list[Entry]:
     if (folder / "dataset.json").exists():
         read_json(folder / "dataset.json", Stamp)
-    files = {row.file: row for _, row in read_rows(folder / "files.csv", FileRow)}
+    files: dict[str, FileRow] = {}
+    for line, row in read_rows(folder / "files.csv", FileRow):
+        if not split_called(row.split):
+            raise FileError(folder / "files.csv", f"line {line}: the split {row.split!r} is not train, val or test")
+        if files.setdefault(row.file, row) != row:
+            raise FileError(
+                folder / "files.csv", f"line {line}: {row.file} is listed before, with another split or status"
+            )
     boxes = defaultdict[str, dict[int, BoxRow]](dict)
     for line, box in read_rows(folder / "boxes.csv", BoxRow):
         if box.file not in files:
             raise FileError(folder / "boxes.csv", f"line {line}: {box.file} is not in files.csv")
         boxes[box.file][line] = box
-    usable = [name for name, row in files.items() if row.split == split and row.status != "unusable"]
+    usable = [name for name, row in files.items() if split_called(row.split) == split and row.status != "unusable"]
     for name in usable:
         if (files[name].status == "quiet") == bool(boxes[name]):
             has = "a box" if boxes[name] else "no box"
             raise FileError(folder / "boxes.csv", f"{name} has {has}, but its status is {files[name].status}")
-    return [_entry(folder / split / name, boxes[name], folder / "boxes.csv") for name in usable]
+    return [_entry(folder / files[name].split / name, boxes[name], folder / "boxes.csv") for name in usable]
 
 
 def write(splits: Mapping[str, Sequence[Entry]], folder: Path) -> None:
@@ -82,4 +90,4 @@ def _entry(path: Path, boxes: dict[int, BoxRow], source: Path) -> Entry:
         if box.end_s <= 0 or box.start_s >= info.end - info.start:
             raise FileError(source, f"line {line}: the box lies outside {path.name}")
     labels = (Label(b.type, b.start_s, b.freq_low_mhz, b.end_s, b.freq_high_mhz, b.sure) for b in boxes.values())
-    return Entry(path, tuple(labels), None, info.receiver.station, info.start)
+    return Entry(path, tuple(labels), None, info.receiver.station, info.start, info.end - info.start)

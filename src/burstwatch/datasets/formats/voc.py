@@ -8,21 +8,21 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from burstwatch.core.errors import FileError
+from burstwatch.datasets.formats.split_names import UNSPLIT, split_called
 from burstwatch.datasets.labels import Entry, Label, picture_entry
-from burstwatch.io.documents import read_text, write_text
+from burstwatch.io.documents import read_lines, write_text
 
 CORNERS = "xmin", "ymin", "xmax", "ymax"
 
 
-def annotation_files(folder: Path, split: str) -> list[Path]:
-    """Of the standard layout: those listed for the split, or all if there are no lists."""
-    lists = folder / "ImageSets" / "Main"
-    if not lists.is_dir():
-        return sorted((folder / "Annotations").glob("*.xml"))
-    if not (lists / f"{split}.txt").exists():
-        return []
-    names = filter(None, map(str.strip, read_text(lists / f"{split}.txt").splitlines()))
-    return [folder / "Annotations" / f"{name}.xml" for name in names]
+def find_splits(folder: Path) -> dict[str, list[Path]]:
+    """The annotation files of each split, in the standard layout."""
+    splits = {
+        split_called(path.stem): [folder / "Annotations" / f"{name}.xml" for name in read_lines(path)]
+        for path in folder.glob("ImageSets/Main/*.txt")
+        if split_called(path.stem)
+    }
+    return splits or {UNSPLIT: sorted(folder.glob("Annotations/*.xml"))}
 
 
 def read(path: Path) -> Entry:

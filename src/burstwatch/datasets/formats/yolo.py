@@ -5,32 +5,50 @@ It cannot hold doubtful regions, so they are left out on writing.
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from burstwatch.core.boxes import BURST_TYPES
 from burstwatch.core.errors import FileError
+from burstwatch.datasets.formats.split_names import UNSPLIT, split_called
 from burstwatch.datasets.labels import Entry, Label, picture_entry, picture_size
-from burstwatch.io.documents import read_text, write_text
+from burstwatch.io.documents import read_lines, read_text, write_text
 
-CLASS_FILES = "data.yaml", "dataset.yaml", "classes.txt"
+CLASS_FILES = "data.yaml", "dataset.yaml", "classes.txt", "labels/classes.txt"
 PICTURES = ".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"
 
 
-def read(folder: Path, split: str) -> list[Entry]:
-    """Takes `images/SPLIT`, `SPLIT/images`, or a set without splits. A picture with no text file is quiet."""
-    layouts = [
-        (folder / "images" / split, folder / "labels" / split),
-        (folder / split / "images", folder / split / "labels"),
-    ]
-    layouts.append((folder / "images", folder / "labels"))
-    images, texts = next((layout for layout in layouts if layout[0].is_dir()), (folder, folder))
-    pictures = {path.stem: path for path in sorted(images.iterdir()) if path.suffix.lower() in PICTURES}
-    sources = {path.stem: path for path in texts.glob("*.[tT][xX][tT]") if path.name not in CLASS_FILES}
-    if pictures and (orphans := sorted(sources.keys() - pictures.keys())):
-        raise FileError(sources[orphans[0]], f"its picture is missing from {images}")
-    names = _class_names(folder)
-    return [_entry(picture, sources.get(stem), names) for stem, picture in pictures.items()]
+def class_file(folder: Path) -> Path | None:
+    return next((folder / name for name in CLASS_FILES if (folder / name).exists()), None)
+
+
+def find_splits(root: Path) -> dict[str, list[Path]]:
+    """The folders and list files of each split: as the YAML file names them, or else as the folders are called."""
+    named = {split_called(key): places for key, places in _settings(root).items() if split_called(key) and places}
+    if named:
+        return {
+            split: [_place(root, str(p)) for p in (v if isinstance(v, list) else [v])] for split, v in named.items()
+        }
+    folders = [*root.glob("*/"), *root.glob("images/*/")]
+    found = {
+        split_called(f.name): [f / "images" if (f / "images").is_dir() else f] for f in folders if split_called(f.name)
+    }
+    return found or {UNSPLIT: [root / "images" if (root / "images").is_dir() else root]}
+
+
+def read(root: Path, places: list[Path]) -> list[Entry]:
+    """A picture with no text file is quiet, as long as some picture has one."""
+    pictures = [picture for place in places for picture in _pictures(root, place)]
+    texts = {picture: _text_file(picture) for picture in pictures}
+    if pictures and not any(texts.values()):
+        raise FileError(places[0], "no picture has a label file, in a labels folder or beside it")
+    for folder in {text.parent for text in texts.values() if text} if all(map(Path.is_dir, places)) else ():
+        if orphans := {path for path in folder.glob("*.txt") if path.name != "classes.txt"} - set(texts.values()):
+            raise FileError(min(orphans), "its picture is missing")
+    names = _settings(root)["names"]
+    names = {str(key): str(name) for key, name in (names.items() if isinstance(names, dict) else enumerate(names))}
+    return [_entry(picture, text, names) for picture, text in texts.items()]
 
 
 def write(entries: Sequence[Entry], folder: Path, split: str) -> None:
@@ -45,15 +63,37 @@ def write(entries: Sequence[Entry], folder: Path, split: str) -> None:
     write_text(folder / "data.yaml", yaml.safe_dump(splits | {"names": list(BURST_TYPES)}))
 
 
-def _class_names(folder: Path) -> dict[str, str]:
-    path = next(folder / name for name in CLASS_FILES if (folder / name).exists())
+def _settings(root: Path) -> dict[str, Any]:
+    path = class_file(root)
+    assert path
     try:
-        names = (
-            read_text(path).strip().splitlines() if path.suffix == ".txt" else yaml.safe_load(read_text(path))["names"]
-        )
-        return {str(key): str(name) for key, name in (names.items() if isinstance(names, dict) else enumerate(names))}
-    except (yaml.YAMLError, KeyError, TypeError) as error:
-        raise FileError(path, "not YAML with a list of class names") from error
+        settings = {"names": read_lines(path)} if path.suffix == ".txt" else yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise FileError(path, f"not YAML: {error}") from error
+    if not isinstance(settings, dict) or not isinstance(settings.get("names"), list | dict):
+        raise FileError(path, "it has no list of class names")
+    return {str(key): value for key, value in settings.items()}
+
+
+def _place(root: Path, written: str) -> Path:
+    """A path as written may be from another folder or machine, so the longest end of it that is here counts."""
+    parts = Path(written.replace("\\", "/")).parts
+    ends = (root.joinpath(*parts[start:]) for start in range(len(parts)))
+    return next((path for path in ends if path.exists()), root / written)
+
+
+def _pictures(root: Path, place: Path) -> list[Path]:
+    if place.is_dir():
+        return [path for path in sorted(place.rglob("[!.]*")) if path.suffix.lower() in PICTURES]
+    return [_place(root, line) for line in read_lines(place)]
+
+
+def _text_file(picture: Path) -> Path | None:
+    beside = picture.with_suffix(".txt")
+    mirrors = (
+        folder.with_name("labels") / beside.relative_to(folder) for folder in beside.parents if folder.name == "images"
+    )
+    return next((path for path in (*mirrors, beside) if path.exists()), None)
 
 
 def _entry(picture: Path, source: Path | None, names: dict[str, str]) -> Entry:

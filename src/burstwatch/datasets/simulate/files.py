@@ -12,7 +12,7 @@ from burstwatch.datasets.formats import fits_csv
 from burstwatch.datasets.labels import Entry, Label
 from burstwatch.datasets.simulate.observation import Recorded
 from burstwatch.io.atomic import atomic_folder
-from burstwatch.io.callisto_writer import archive_name, write_file
+from burstwatch.io.callisto_writer import write_file
 
 FILE_S = 900
 
@@ -21,7 +21,8 @@ def write_files(recorded: Recorded, folder: Path) -> list[Entry]:
     """Each label is cut to the files it touches."""
     entries = []
     for part in _cut(recorded.spectrogram):
-        path, start, end = folder / archive_name(part), float(part.seconds[0]), float(part.seconds[-1]) + part.cadence
+        start, end = float(part.seconds[0]), float(part.seconds[-1]) + part.cadence
+        path = folder / f"{part.receiver.name_at(start)}.fit.gz"
         write_file(part, path, origin="burstwatch simulator")
         labels = tuple(
             Label(box.type, max(box.start, start) - start, box.low, min(box.end, end) - start, box.high, box.sure)

@@ -1,8 +1,9 @@
 """The published recipes. A `small` preset is for tests; a `cpu` preset learns most in under an hour on one core."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import torch
+from pydantic import model_validator
 from torch import nn
 
 from burstwatch.models.detr4sbrs.model import Detr4sbrs, Detr4sbrsConfig
@@ -21,6 +22,12 @@ class ToodSettings(PictureSettings, ToodConfig):
 
 class Detr4sbrsSettings(PictureSettings, Detr4sbrsConfig):
     pretrained: bool = True
+
+    @model_validator(mode="after")
+    def _only_trained_norms_freeze(self) -> Self:
+        """A fresh ResNet's norms switch its residual branches off, and frozen they would stay so."""
+        self.frozen_norm &= self.pretrained
+        return self
 
 
 class Yolov5Settings(PictureSettings, Yolov5Config):
@@ -67,7 +74,7 @@ class Detr4sbrsRecipe(PictureRecipe[Detr4sbrsSettings]):
     }
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "small": SMALL
-        | {"backbone": "test_resnet", "pretrained": False, "frozen_norm": False, "backbone_rate": 1, "min_zoom": 1}
+        | {"backbone": "test_resnet", "pretrained": False, "backbone_rate": 1, "min_zoom": 1}
         | {"channels": 32, "hidden": 64, "encoder_layers": 1, "decoder_layers": 2, "queries": 10, "regions": 8},
         "cpu": CPU
         | {"width": 256, "min_zoom": 1, "batch_size": 4, "learning_rate": 4e-4, "backbone_rate": 0.5}
