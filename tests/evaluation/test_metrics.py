@@ -113,6 +113,10 @@ def test_worked_example():
     assert np.argwhere(table).tolist() == [[1, 1], [2, 3], [2, 6], [6, 4]]
 
 
+def test_threshold_is_not_tuned_on_misses_alone():
+    assert tune_threshold([KNOWN._replace(found=Detections.of([box(150, 0.99, 1)]))]) == (0.3, 0)
+
+
 def test_audit():
     assert [(dispute.problem, dispute.labelled, dispute.found, dispute.x0) for dispute in audit([KNOWN], 0.8)] == [
         ("nothing there", "III", "", 40),

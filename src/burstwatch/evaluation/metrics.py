@@ -10,6 +10,8 @@ from burstwatch.evaluation.matching import EXCUSED, MISSED, Matches
 
 RECALL_STEPS = np.linspace(0, 1, 101)
 BOOTSTRAP_ROUNDS = 500
+# The threshold when there is no hit to choose one by.
+UNTUNED_SCORE = 0.3
 
 
 class Curve(NamedTuple):
@@ -57,8 +59,8 @@ def mean_average_precision(matches: Matches, row: int = 0, weights: np.ndarray |
 def best_threshold(matches: Matches, row: int = 0) -> tuple[float, float]:
     """The least score that gives the highest F1, half-way to the next lower one, and that F1."""
     overall = curve(matches, row)
-    if not len(overall.scores):
-        return 0.5, 0.0
+    if not overall.f1.any():
+        return UNTUNED_SCORE, 0.0
     below = np.append(overall.scores[1:], 0.9 * overall.scores[-1])
     best = int((overall.f1 * (overall.scores > below)).argmax())  # a threshold cannot part equal scores
     return float(overall.scores[best] + below[best]) / 2, float(overall.f1[best])

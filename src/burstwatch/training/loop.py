@@ -29,6 +29,8 @@ from burstwatch.training.recipes.base import Recipe
 from burstwatch.training.weights import save_weights
 
 CHECKPOINT_EVERY = timedelta(minutes=2)
+# Boxes in FITS labels are as thin as the bursts, so they are matched loosely, as by Tassan-Din et al.
+FITS_IOU = 0.2
 
 
 class Status(NamedTuple):
@@ -122,7 +124,9 @@ def _export(learner: Learner, entries: list[Entry], held_out: list[Entry], path:
     save_weights(learner.trained_network(), path)
     write_model(graph, card, path)
     if any(entry.bursts for entry in held_out):
-        min_score, f1 = tune_threshold(find_frames(load_detector((path,)), held_out))
+        min_score, f1 = tune_threshold(
+            find_frames(load_detector((path,)), held_out), 0.5 if held_out[0].size else FITS_IOU
+        )
         card.min_score, card.training["holdout_f1"] = round(min_score, 4), round(f1, 3)
         write_model(graph, card, path)
     return path

@@ -15,6 +15,7 @@ from burstwatch.datasets.labels import Entry
 from burstwatch.datasets.render import Picture, render, style_of
 from burstwatch.detection.card import Card
 from burstwatch.detection.views.picture import PictureView, Side, Style
+from burstwatch.evaluation.metrics import UNTUNED_SCORE
 from burstwatch.models.shared.base import PictureNetwork, Truth
 from burstwatch.training.augment import Augmentation, Augmenter, Example
 from burstwatch.training.recipes.base import Deployable, Recipe, Settings, parameter_groups
@@ -72,7 +73,7 @@ class PictureRecipe(Recipe[Own]):
         view = PictureView(style=settings.style or self.paper_style, width=settings.width, height=settings.height)
         types = [kind for kind in ("II", "III", "IIIs", "IV", "V") if not (settings.merge_iii and kind == "IIIs")]
         return Card.model_validate(
-            {"name": self.name, "view": view, "types": types, "min_score": 0.3, "nms_iou": self.nms_iou}
+            {"name": self.name, "view": view, "types": types, "min_score": UNTUNED_SCORE, "nms_iou": self.nms_iou}
         )
 
     def load(self, entries: Sequence[Entry]) -> int:
