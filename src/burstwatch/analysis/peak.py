@@ -34,7 +34,7 @@ def measure_peak(window: Strip, background: Background, box: Box) -> Peak:
 
 
 def _median_of_five(values: np.ndarray) -> np.ndarray:
-    """Down the rows, by a sorting network: twenty times faster than `np.median` over a sliding view."""
+    """Down the rows, by a sorting network: a few passes, where `np.median` would partition every window."""
     low, high = np.minimum(values[:-1], values[1:]), np.maximum(values[:-1], values[1:])
     a, b = np.maximum(low[:-3], low[2:-1]), np.minimum(high[:-3], high[2:-1])
     return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), values[4:]))

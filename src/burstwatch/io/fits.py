@@ -1,6 +1,6 @@
 """The FITS container, gzipped or not: an image followed by a table of its axes.
 
-astropy parses the headers. The two arrays are mapped straight from the bytes, which takes a third of the time of
+astropy parses the headers. The two arrays are mapped straight from the bytes, which spares the cost of
 astropy's table machinery and lets every size be checked before anything is inflated.
 """
 

@@ -1,4 +1,4 @@
-"""The published recipes. A `small` preset is for tests; a `cpu` preset learns most in under an hour on one core."""
+"""The published recipes. A `small` preset is for tests; a `cpu` preset is sized for an hour on one core."""
 
 from typing import Any, ClassVar, Self
 
