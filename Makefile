@@ -29,5 +29,5 @@ $(VENV)/.base: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[train,dev]"
+	$(BIN)/pip install --quiet --editable ".[cluster,live,train,dev]"
 	touch $@ $(VENV)/.base

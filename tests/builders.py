@@ -3,16 +3,22 @@
 import gzip
 import io
 import json
+import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 from astropy.io import fits
 from PIL import Image
 
-from burstwatch import Burst, Spectrogram
+from burstwatch import Burst, Location, Receiver, Spectrogram
 from burstwatch.core.clock import to_datetime64
+from burstwatch.datasets.simulate.files import write_files
+from burstwatch.datasets.simulate.observation import Recorded
 
 NOON = datetime(2024, 5, 1, 12, tzinfo=UTC).timestamp()
 
@@ -54,10 +60,35 @@ def burst(**changes):
     )
 
 
-def run(*arguments, cwd=None):
+def command(*arguments):
+    return [sys.executable, "-m", "burstwatch.cli", *map(str, arguments)]
+
+
+def station_files(recorded, folder, station, place, late_s=0.0):
+    """A simulated observation as another station recorded it, by a clock that is `late_s` ahead."""
+    times = recorded.spectrogram.times + np.timedelta64(round(late_s * 1000), "ms")
+    data = replace(recorded.spectrogram, receiver=Receiver(station, "01", Location(*place)), times=times)
+    return [entry.path for entry in write_files(Recorded(data, []), folder)]
+
+
+def dump(catalog):
+    """Everything in a catalog, as SQL."""
+    with closing(sqlite3.connect(catalog)) as connection:
+        return list(connection.iterdump())
+
+
+def wait_for(condition, seconds=30):
+    """Its first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def run(*arguments, **options):
     """The real command, in its own process."""
-    command = [sys.executable, "-m", "burstwatch.cli", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+    result = subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300, **options)
     assert "Traceback" not in result.stderr, result.stderr
     return result
 

@@ -1,11 +1,7 @@
 import csv
+import gzip
 import json
 import shutil
-import threading
-from collections import Counter
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 from builders import run
@@ -14,33 +10,16 @@ from burstwatch.datasets.storage import read_dataset, read_splits
 
 
 @pytest.fixture
-def archive(hour_files, tmp_path):
-    """Serves the simulated hour. Every first request fails: with status 503 for a listing, half-way for a file."""
-    shutil.copytree(hour_files[0].parent, tmp_path / "archive/2025/06/21")
-    requests = Counter()
-
-    class Flaky(SimpleHTTPRequestHandler):
-        def do_GET(self):
-            requests[self.path] += 1
-            if requests[self.path] == 1 and self.path.endswith("/"):
-                return self.send_error(503)
-            return super().do_GET()
-
-        def copyfile(self, source, target):
-            target.write(source.read(1000 if requests[self.path] == 1 else -1))
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Flaky, directory=tmp_path / "archive")) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield SimpleNamespace(options=("--archive", f"http://127.0.0.1:{server.server_port}"), requests=requests)
-        server.shutdown()
+def archive(hour_files, archive):
+    """Serves the simulated hour. Every first request fails."""
+    archive.publish(hour_files)
+    archive.faults = ["busy"]
+    return archive
 
 
 def test_rebuild_turns_plot_pixels_into_seconds_and_mhz(archive, tmp_path):
     names = "SIMULATED_20250621_101500_01", "SIMULATED_20250621_103000_01", "GONE_20250621_100000_01", "../../x"
-    (tmp_path / "archive/2025/06/21" / f"{names[1]}.fit.gz").write_text("<html>")
+    (tmp_path / "archive/2025/06/21" / f"{names[1]}.fit.gz").write_bytes(gzip.compress(b"<html>"))
     coco = {
         "images": [{"id": n, "file_name": f"{name}.jpg", "width": 800, "height": 600} for n, name in enumerate(names)],
         "categories": [{"id": 1, "name": "type2"}],

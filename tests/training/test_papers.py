@@ -13,10 +13,9 @@ from burstwatch.models.shared.base import Truth
 from burstwatch.training.explain import Explainer
 from burstwatch.training.loop import train
 from burstwatch.training.plan import Hardware, Plan
-from burstwatch.training.recipes import make_recipe
+from burstwatch.training.recipes import load_network, make_recipe
 from burstwatch.training.sizes import measure
 from burstwatch.training.study import SHIPPED, Study
-from burstwatch.training.weights import load_network
 
 STEPS = {"yolov5": 300, "tood": 150, "detr4sbrs": 150}
 

@@ -8,7 +8,7 @@ from burstwatch.datasets.storage import read_dataset
 from burstwatch.detection.loading import SCOUT
 from burstwatch.detection.views.picture import PictureView
 from burstwatch.training.explain import Explainer
-from burstwatch.training.weights import load_network
+from burstwatch.training.recipes import load_network
 
 
 def test_scouts_two_files_hold_the_same_weights():

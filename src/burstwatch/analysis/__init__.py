@@ -1,1 +1,1 @@
-"""Measurements of detected bursts."""
+"""Measurements of bursts, shock speeds, and what the network saw together."""

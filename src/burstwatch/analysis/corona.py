@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 SOLAR_RADIUS_KM = 695_700.0
 MHZ_PER_ROOT_DENSITY = 8.98e-3
-_RADII = np.geomspace(250, 1, 4000)
+_RADII = np.geomspace(256, 0.5, 4501)
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class DensityModel:
 
     name: Literal["newkirk", "saito", "leblanc"] = "newkirk"
     fold: float = 1.0
+
+    def __str__(self) -> str:
+        return f"{self.name.capitalize()} x {self.fold:g}"
 
     def density(self, radius: ArrayLike) -> np.ndarray:
         """Electrons per cm^3, at solar radii from the Sun's centre."""
@@ -33,6 +36,10 @@ class DensityModel:
         """The plasma frequency in MHz: 8.98e-3 sqrt(density)."""
         return MHZ_PER_ROOT_DENSITY * np.sqrt(self.density(radius))
 
+    def radii(self, frequencies: ArrayLike, lowest: float = 1) -> np.ndarray:
+        """Where the plasma frequency is this many MHz; NaN if that is under `lowest`, the photosphere, or nowhere."""
+        radii = np.interp(np.asarray(frequencies, float), self.frequency(_RADII), _RADII, left=np.nan, right=np.nan)
+        return np.where(radii >= lowest, radii, np.nan)
+
     def radius(self, frequency: float) -> float:
-        """Where the plasma frequency is this many MHz; NaN if that is under the photosphere or nowhere."""
-        return float(np.interp(frequency, self.frequency(_RADII), _RADII, left=np.nan, right=np.nan))
+        return float(self.radii(frequency))

@@ -26,7 +26,7 @@ def measure_peak(window: Strip, background: Background, box: Box) -> Peak:
     top = min(top, len(usable) - CHANNELS)
     rows = usable[top : max(bottom + 1, top + CHANNELS)]
     part = window.between(math.floor(box.start), math.ceil(box.end))
-    smooth = _median_of_five(excess(part.db[rows], Background(*(array[rows] for array in background))))
+    smooth = _median_of_five(excess(part.db[rows], background.select(rows)))
     row, column = np.unravel_index(smooth.argmax(), smooth.shape)
     seconds = min(max(part.start + int(column) + 0.5, box.start), box.end)
     frequency = min(max(float(window.frequencies[rows[row + CHANNELS // 2]]), box.low), box.high)

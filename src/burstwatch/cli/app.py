@@ -6,14 +6,44 @@ from typing import Annotated
 
 import typer
 
-from burstwatch.cli import dataset, demo, detect, ensemble, evaluate, explain, models, plot, simulate, study, train
+from burstwatch.cli import (
+    compare,
+    dataset,
+    demo,
+    detect,
+    ensemble,
+    evaluate,
+    explain,
+    export,
+    fetch,
+    finetune,
+    models,
+    plot,
+    scan,
+    serve,
+    shock,
+    simulate,
+    stations,
+    study,
+    train,
+    watch,
+)
 from burstwatch.cli.console import NOTHING_DONE, say
 from burstwatch.core.errors import BurstwatchError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
-    *(demo.demo, detect.detect, plot.plot, simulate.simulate),
-    *(train.train, evaluate.evaluate, study.study, explain.explain, models.models),
+    *(demo.demo, detect.detect, plot.plot, shock.shock),
+    *(fetch.fetch, scan.scan, export.export, compare.compare, stations.stations, watch.watch, serve.serve),
+    *(
+        simulate.simulate,
+        train.train,
+        finetune.finetune,
+        evaluate.evaluate,
+        study.study,
+        explain.explain,
+        models.models,
+    ),
 ):
     app.command()(command)
 app.add_typer(dataset.app, name="dataset")

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from time import monotonic
 from typing import TypeVar
 
 import typer
 
+from burstwatch.catalog.database import Catalog
 from burstwatch.core.bursts import Bursts
 from burstwatch.core.errors import FileError
 from burstwatch.io.tables import print_csv
@@ -26,7 +28,7 @@ def counted(number: int, noun: str) -> str:
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[..., None]]:
+def progress(title: str, total: int | None = None) -> Iterator[Callable[..., None]]:
     """Yields `advance(amount, note="")`. A terminal gets a bar; a log gets a line every ten seconds."""
     if sys.stderr.isatty():
         from rich.console import Console
@@ -44,7 +46,7 @@ def progress(title: str, total: int) -> Iterator[Callable[..., None]]:
         done += amount
         if monotonic() - last_line > LOG_EVERY_S:
             last_line = monotonic()
-            say(f"{title}: {done:.0f}/{total} {note}".strip())
+            say(f"{title}: {done:.0f}{f'/{total}' * (total is not None)} {note}".strip())
 
     yield advance
 
@@ -55,10 +57,19 @@ def ticking(items: Iterable[Item], advance: Callable[[int], None]) -> Iterator[I
         advance(1)
 
 
+@contextmanager
+def open_catalog(path: Path) -> Iterator[Catalog]:
+    """For reading."""
+    with Catalog(path) as catalog:
+        if catalog.value("SELECT 1 FROM pending LIMIT 1"):
+            say(f"warning: {path}: a scan is under way or was interrupted, so some results are still to come")
+        yield catalog
+
+
 def print_bursts(bursts: Bursts, readable: bool) -> None:
     """A table for people, or CSV for programs."""
     if not readable:
-        print_csv(bursts, sys.stdout)
+        print_csv(Bursts, bursts, sys.stdout)
     elif bursts:
         rows: list[list[object]] = [["receiver", "type", "start (UTC)", "end", "MHz", "score", "peak dB"]]
         for b in bursts:

@@ -32,10 +32,10 @@ def detect(
     if plot:
         check_writable(plot)
     models = model_paths(model)
-    threshold = load_detector(models).threshold(min_score)
+    load_detector(models)  # a faulty model fails before any file is read
     with Batch(paths, workers) as batch:
         with progress("Detecting", len(batch.files)) as advance:
-            bursts = batch.detect(models, threshold, advance)
+            bursts = batch.detect(models, min_score, advance)
         if batch.usable_files:
             if output:
                 write_table(bursts, output)

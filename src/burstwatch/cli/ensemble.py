@@ -8,6 +8,7 @@ import typer
 from burstwatch.cli import training_options as shared
 from burstwatch.cli.console import print_table, progress, say
 from burstwatch.cli.options import DatasetPath, Iou, Seed
+from burstwatch.core.errors import extra
 from burstwatch.detection.fusion import Method
 from burstwatch.detection.loading import model_paths
 from burstwatch.io.atomic import check_writable
@@ -59,7 +60,7 @@ def train(
     workers: shared.SampleWorkers = None,
 ) -> None:
     """Train the ensemble of Tassan-Din et al. over shuffled splits, and tune it. Budgets are for each member."""
-    with shared.train_extra():
+    with extra("train"):
         from burstwatch.training.members import train_members
         from burstwatch.training.plan import Plan
 

@@ -26,7 +26,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure a model against labelled pictures or FITS files."""
-    from burstwatch.datasets.storage import listed_quiet, read_dataset
+    from burstwatch.datasets.storage import listed_pictures, read_dataset
     from burstwatch.evaluation.report import Evaluation
 
     if plot:
@@ -34,7 +34,7 @@ def evaluate(
     evaluation = Evaluation(load_detector(model_paths(model)), min_score, iou, merge_iii, noise or ())
     entries = read_dataset(dataset, split)
     known = {entry.path for entry in entries}
-    quiet = [entry for entry in listed_quiet(dataset, split) if entry.path not in known]
+    quiet = [entry for entry, _ in listed_pictures(dataset, split, quiet=True) if entry.path not in known]
     with progress("Evaluating", len(entries) * (1 + len(evaluation.noise)) + len(quiet)) as advance:
         report = evaluation.run(entries, quiet, advance)
     if report["trained_days"]:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from burstwatch.cli.training_options import train_extra
+from burstwatch.core.errors import extra
 from burstwatch.detection.loading import model_paths
 
 
@@ -14,7 +14,7 @@ def explain(
     kind: Annotated[str | None, typer.Option("--type", help="Explain this burst type only.")] = None,
 ) -> None:
     """Show with Grad-CAM which parts of a spectrogram drive a model's detections."""
-    with train_extra():
+    with extra("train"):
         from burstwatch.training.explain import Explainer
     from burstwatch.plots.saving import save_figure
 

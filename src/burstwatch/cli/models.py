@@ -6,6 +6,7 @@ import typer
 from burstwatch.cli import training_options as shared
 from burstwatch.cli.console import print_table
 from burstwatch.cli.options import AsJson
+from burstwatch.core.errors import extra
 
 
 def models(
@@ -15,7 +16,7 @@ def models(
     as_json: AsJson = False,
 ) -> None:
     """List the architectures, with their parameters and operations at paper size."""
-    with shared.train_extra():
+    with extra("train"):
         from burstwatch.training.recipes import RECIPES, make_recipe
         from burstwatch.training.sizes import measure
 

@@ -7,6 +7,7 @@ import typer
 from burstwatch.cli import training_options as shared
 from burstwatch.cli.console import print_table
 from burstwatch.cli.options import AsJson, DatasetPath, Seed
+from burstwatch.core.errors import extra
 from burstwatch.io.atomic import check_writable
 
 
@@ -25,7 +26,7 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Train a grid of settings over repeated shuffles, and compare them."""
-    with shared.train_extra():
+    with extra("train"):
         from burstwatch.training.plan import Plan
         from burstwatch.training.study import Study
 

@@ -5,6 +5,7 @@ import typer
 
 from burstwatch.cli import training_options as shared
 from burstwatch.cli.options import Seed
+from burstwatch.core.errors import extra
 from burstwatch.io.atomic import check_writable
 
 
@@ -23,7 +24,7 @@ def train(
     workers: shared.SampleWorkers = None,
 ) -> None:
     """Train a model, and export it as ONNX for `detect --model`."""
-    with shared.train_extra():
+    with extra("train"):
         from burstwatch.training.loop import train
         from burstwatch.training.plan import Plan
 

@@ -41,15 +41,6 @@ SampleWorkers = Annotated[
 ]
 
 
-@contextmanager
-def train_extra() -> Iterator[None]:
-    """Round the imports that need PyTorch."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise BurstwatchError(f'this needs {error.name}: run pip install ".[train]" in the checkout') from error
-
-
 def parse_changes(changes: list[str] | None) -> dict[str, str]:
     if wrong := [change for change in changes or () if "=" not in change]:
         raise BurstwatchError(f"--set takes NAME=VALUE, not {wrong[0]!r}")

@@ -35,6 +35,11 @@ def hull(boxes: Iterable[Box]) -> Box:
     )
 
 
+def shared_time(a: Box, b: Box) -> float:
+    """Seconds; negative by the length of the gap if there is one."""
+    return min(a.end, b.end) - max(a.start, b.start)
+
+
 def area(corners: np.ndarray) -> np.ndarray:
     """Of boxes (..., 4) given as x0, y0, x1, y1."""
     return (corners[..., 2] - corners[..., 0]) * (corners[..., 3] - corners[..., 1])
@@ -77,5 +82,9 @@ class Detections(NamedTuple):
         return Detections(self.corners[which], self.scores[which], self.labels[which])
 
     def best_first(self, min_score: float = 0) -> "Detections":
+        return self.select(self.ranking(min_score))
+
+    def ranking(self, min_score: float) -> np.ndarray:
+        """The indices of those that reach a score, best first."""
         kept = np.flatnonzero(self.scores >= min_score)
-        return self.select(kept[np.argsort(-self.scores[kept], kind="stable")])
+        return kept[np.argsort(-self.scores[kept], kind="stable")]

@@ -1,9 +1,17 @@
 """UTC as `datetime64` at the public edge, and as seconds since 1970 for arithmetic."""
 
-from datetime import UTC, datetime
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from burstwatch.core.errors import BurstwatchError
+
+DAY_S = 86400
+PERIOD = re.compile(r"(\d{4})[-/._](\d\d?)(?:[-/._](\d\d?)(?:[Tt _]+(.+))?)?")
+COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)")
 
 
 def to_seconds(times: np.ndarray) -> np.ndarray:
@@ -25,3 +33,16 @@ def as_utc(moment: datetime) -> datetime:
 
 def iso(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def parse_period(text: str) -> tuple[float, float]:
+    """The start and end of a month or a day, or a moment twice. Year first, and UTC unless a zone is given."""
+    if parts := PERIOD.fullmatch(COMPACT_DATE.sub(r"\1-\2-\3", text.strip())):
+        with suppress(ValueError, OverflowError):
+            first = datetime(int(parts[1]), int(parts[2]), int(parts[3] or 1), tzinfo=UTC)
+            if parts[4]:
+                clock = time.fromisoformat(re.sub(r"^(?=\d:)", "0", parts[4].upper().removesuffix("UTC").strip()))
+                return (as_utc(datetime.combine(first, clock)).timestamp(),) * 2
+            following = first + timedelta(days=1) if parts[3] else (first + timedelta(days=31)).replace(day=1)
+            return first.timestamp(), following.timestamp()
+    raise BurstwatchError(f"{text!r} is not a time; write it as 2024-05, 2024-05-14 or 2024-05-14T12:30")

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from burstwatch.core.boxes import BURST_TYPES
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.errors import FileError
 from burstwatch.detection.views.picture import PICTURE_S
-from burstwatch.io.callisto import ARCHIVE_NAME
+from burstwatch.io.callisto import station_and_start
 
 LABEL_TYPES = (*BURST_TYPES, "other")
 SPELLINGS = {kind.lower(): kind for kind in LABEL_TYPES} | dict(
@@ -100,19 +99,6 @@ def checked_label(label: Label, size: tuple[int, int], source: Path, place: str)
         return _checked(label, *size)
     except ValueError as error:
         raise FileError(source, f"{place}: {error}") from error
-
-
-def station_and_start(name: str) -> tuple[str, float | None]:
-    """From a name in the archive's style."""
-    try:
-        parts = ARCHIVE_NAME.match(name)
-        return (
-            (parts["station"], datetime.strptime(parts["time"], "%Y%m%d_%H%M%S").replace(tzinfo=UTC).timestamp())
-            if parts
-            else ("", None)
-        )
-    except ValueError:
-        return "", None
 
 
 def read_pixels(picture: Path) -> np.ndarray:

@@ -13,11 +13,11 @@ from burstwatch.core.boxes import BURST_TYPES
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Spectrogram
 from burstwatch.datasets.formats.coco import read_boxes
-from burstwatch.datasets.labels import Entry, Label, checked_label, station_and_start
+from burstwatch.datasets.labels import Entry, Label, checked_label
 from burstwatch.detection.views.picture import PICTURE_S
 from burstwatch.io.archive import Archive
-from burstwatch.io.burst_list import ListedBurst
-from burstwatch.io.callisto import read_file
+from burstwatch.io.callisto import read_file, station_and_start
+from burstwatch.io.reports import ListedBurst
 
 # The data area of Wang et al.'s 800 x 600 plots.
 PLOT_X, PLOT_Y = (100, 720), (72, 480)

@@ -45,12 +45,12 @@ def read_splits(path: Path) -> dict[str, list[Entry]]:
     return splits or {"train": read_dataset(path, "train")}
 
 
-def listed_quiet(path: Path, split: str) -> list[Entry]:
-    """The pictures that a `labels.csv` beside a COCO file calls quiet, for that file's split."""
+def listed_pictures(path: Path, split: str, quiet: bool) -> list[tuple[Entry, str]]:
+    """The quiet pictures, or all the others, of a `labels.csv` beside a COCO file, each with its class."""
     classes, split = (path if path.is_dir() else path.parent) / "labels.csv", named_split(path) or split
     rows = (row for _, row in read_rows(classes, ClassRow)) if classes.exists() else ()
-    quiet = (row.file for row in rows if (split_called(row.split), row.label) == (split, "quiet"))
-    return [picture_entry(classes.parent / name, classes, {}) for name in quiet]
+    wanted = (row for row in rows if split_called(row.split) == split and (row.label == "quiet") == quiet)
+    return [(picture_entry(classes.parent / row.file, classes, {}), row.label) for row in wanted]
 
 
 def write_dataset(splits: Mapping[str, Iterable[Entry]], folder: Path, form: Format) -> dict[str, list[Entry]]:

@@ -28,6 +28,9 @@ class Background(NamedTuple):
     def usable(self) -> np.ndarray:
         return np.isfinite(self.level)
 
+    def select(self, channels: np.ndarray) -> "Background":
+        return Background(*(array[channels] for array in self))
+
 
 def estimate_background(db: np.ndarray) -> Background:
     """Of (channels, seconds)."""
@@ -37,8 +40,8 @@ def estimate_background(db: np.ndarray) -> Background:
 def background_of_samples(samples: np.ndarray) -> Background:
     samples = np.ascontiguousarray(samples)
     changes = np.abs(np.diff(samples, axis=1, append=samples[:, :1]))
-    noise = np.fmax(_quantile(changes, NOISE_QUANTILE) / MEDIAN_DIFFERENCE, MIN_NOISE_DB)
-    return Background(_quantile(samples, LEVEL_QUANTILE), noise, np.fmax(changes.mean(axis=1), noise))
+    noise = np.fmax(row_quantile(changes, NOISE_QUANTILE) / MEDIAN_DIFFERENCE, MIN_NOISE_DB)
+    return Background(row_quantile(samples, LEVEL_QUANTILE), noise, np.fmax(changes.mean(axis=1), noise))
 
 
 def excess(db: np.ndarray, background: Background) -> np.ndarray:
@@ -51,7 +54,7 @@ def excess(db: np.ndarray, background: Background) -> np.ndarray:
     return result
 
 
-def _quantile(values: np.ndarray, quantile: float) -> np.ndarray:
+def row_quantile(values: np.ndarray, quantile: float) -> np.ndarray:
     """Along rows, skipping NaN. Sorting is many times faster than `np.nanquantile`."""
     known = values.shape[1] - np.isnan(values).sum(axis=1)
     return np.sort(values, axis=1)[np.arange(len(values)), (known * quantile).astype(np.intp)]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from burstwatch.core.boxes import FAMILY, Box, hull
+from burstwatch.core.boxes import FAMILY, Box, hull, shared_time
 
 # A Type II fades and returns, and a Type IV swells and ebbs: pieces this close in time are one burst.
 # So are groups that overlap by more than the uncertainty of their edges.
@@ -32,7 +32,7 @@ def group_pieces(boxes: Sequence[Box], firm: float) -> list[list[int]]:
             continue
         if tiers[a] != tiers[b]:
             weak = a if tiers[a] > tiers[b] else b
-            if _shared_time(boxes[a], boxes[b]) > SHARED_TIME * (boxes[weak].end - boxes[weak].start):
+            if shared_time(boxes[a], boxes[b]) > SHARED_TIME * (boxes[weak].end - boxes[weak].start):
                 covered.add(weak)
         elif (kept := group_of[a]) is not (merged := group_of[b]):
             kept += merged
@@ -52,15 +52,11 @@ def _neighbours(boxes: Sequence[Box]) -> Iterator[tuple[int, int]]:
         recent.append(index)
 
 
-def _shared_time(a: Box, b: Box) -> float:
-    return min(a.end, b.end) - max(a.start, b.start)
-
-
 def _same_burst(a: Box, b: Box) -> bool:
     family = FAMILY[a.type]
     if family != FAMILY[b.type]:
         return False
-    shared = _shared_time(a, b)
+    shared = shared_time(a, b)
     band_gap = math.log(max(a.low, b.low) / min(a.high, b.high))
     if shared > SHARED_TIME * min(a.end - a.start, b.end - b.start):
         return band_gap < MAX_BAND_GAP.get(family, 0.1)

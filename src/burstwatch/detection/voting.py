@@ -18,8 +18,7 @@ QUORUM = 3
 
 def vote(candidates: Detections, precision: np.ndarray, min_score: float) -> Detections:
     """Fuses candidates of a family that agree. `precision` (n, 4) is how far to believe each about each side."""
-    voters = np.flatnonzero(candidates.scores >= VOTER_SHARE * min_score)
-    voters = voters[np.argsort(-candidates.scores[voters], kind="stable")]
+    voters = candidates.ranking(VOTER_SHARE * min_score)
     (corners, scores, labels), weights = candidates.select(voters), precision[voters]
     weights = weights * scores[:, None] ** 2 + 1e-30
     areas, family, free = area(corners), FAMILY_OF_LABEL[labels], _upright(corners)

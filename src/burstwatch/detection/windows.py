@@ -12,6 +12,7 @@ GRID_S = 1800
 MARGIN_S = 240
 # No cut this near an end: a lone file, or two, stay whole.
 MIN_CORE_S = 960
+LONGEST_CORE_S = GRID_S + 2 * MIN_CORE_S
 # The data that decides the windows whose cores start between two grid lines reaches this far before and after them.
 REACH_BEFORE_S = MIN_CORE_S + 30
 REACH_AFTER_S = GRID_S + MIN_CORE_S + 30

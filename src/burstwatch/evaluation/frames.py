@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from burstwatch.analysis.findings import group_findings, search_strips
-from burstwatch.core.boxes import BURST_TYPES, Box, Detections, hull
+from burstwatch.analysis.assembly import Thresholds, assemble_bursts
+from burstwatch.analysis.findings import search_strips
+from burstwatch.core.boxes import BURST_TYPES, Box, Detections
 from burstwatch.core.spectrogram import DB_PER_DIGIT
 from burstwatch.datasets.labels import Entry, Label, read_pixels
 from burstwatch.datasets.strips import labelled_runs
@@ -60,8 +61,8 @@ def _detect(
             strips = [
                 replace(s, db=s.db + noise * DB_PER_DIGIT * rng.standard_normal(s.db.shape, np.float32)) for s in strips
             ]
-        groups = group_findings(search_strips(strips, detector, LOWEST_SCORE), detector.min_score)
-        boxes = [hull(finding.box for finding in group) for group in groups]
+        windows = search_strips(strips, detector, LOWEST_SCORE)
+        boxes = [burst.box for burst in assemble_bursts(windows, Thresholds.of(detector, LOWEST_SCORE))]
         for (_, start, end), copies in files.items():
             cut = [(box, max(box.start, start) - start, min(box.end, end) - start) for box in boxes]
             inside = (
@@ -80,6 +81,7 @@ def _frame(entry: Entry, found: Detections) -> Frame:
             )
         return Detections.of_boxes(Box(k, b.x0, b.x1, b.y0, b.y1) for b, k in zip(labels, kinds, strict=True))
 
-    # No model here gives Type I, so a noise storm is neither right nor wrong to find.
+    # Labels of noise storms are too few and too loose to judge by, so Type I is left out on both sides.
+    found = found.select(found.labels != BURST_TYPES.index("I"))
     bursts = [label for label in entry.bursts if label.type != "I"]
     return Frame(entry, placed(bursts), placed([label for label in entry.labels if label not in bursts]).corners, found)

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +76,14 @@ def read_file(path: Path) -> Spectrogram:
 def name_of(path: Path) -> str:
     """The file's name as text that any table can hold, even if the file system has it in another encoding."""
     return path.name.encode("utf-8", "replace").decode()
+
+
+def station_and_start(name: str) -> tuple[str, float | None]:
+    """From a name in the archive's style."""
+    if parts := ARCHIVE_NAME.match(name):
+        with suppress(ValueError):
+            return parts["station"], datetime.fromisoformat(parts["time"]).replace(tzinfo=UTC).timestamp()
+    return "", None
 
 
 def _match_axes(values: np.ndarray, table: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

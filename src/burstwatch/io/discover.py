@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from burstwatch.core.errors import FileError
@@ -14,20 +14,23 @@ FITS_NAME = re.compile(r"\.(fits?|fts)( ?\(\d+\)|\.gz)*$", re.IGNORECASE)
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Path], list[FileError]]:
     """Each file once. A folder stands for the files below it that are FITS by their name or their first bytes."""
-    files: dict[Path, None] = {}
     problems: list[FileError] = []
+    return list(dict.fromkeys(walk_files(paths, problems))), problems
+
+
+def walk_files(paths: Iterable[str | os.PathLike[str]], problems: list[FileError]) -> Iterator[Path]:
+    """As `find_files`, but one at a time, and a file that is given twice comes twice."""
     for path in map(Path, paths):
-        if not path.is_dir():
-            files[path] = None
-        elif found := _search(path, problems):
-            files.update(dict.fromkeys(found))
+        found = _search(path, problems) if path.is_dir() else iter([path])
+        if first := next(found, None):
+            yield first
+            yield from found
         else:
             problems.append(FileError(path, "the folder holds no FITS files"))
-    return list(files), problems
 
 
-def _search(top: Path, problems: list[FileError]) -> list[Path]:
-    found, visited = [], set()
+def _search(top: Path, problems: list[FileError]) -> Iterator[Path]:
+    visited = set()
 
     def unreadable(error: OSError) -> None:
         problems.append(FileError(error.filename, f"cannot be listed: {error.strerror}"))
@@ -38,12 +41,10 @@ def _search(top: Path, problems: list[FileError]) -> list[Path]:
             continue
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        found += [path for path in paths if _is_fits(path)]
-    return found
+        yield from filter(is_fits, (Path(folder, name) for name in sorted(names) if not name.startswith(".")))
 
 
-def _is_fits(path: Path) -> bool:
+def is_fits(path: Path) -> bool:
     if FITS_NAME.search(path.name):
         return True
     try:

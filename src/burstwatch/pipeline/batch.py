@@ -7,14 +7,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from burstwatch.analysis.corona import DensityModel
+from burstwatch.analysis.shock.fit import Lane
 from burstwatch.core.bursts import Burst, Bursts
 from burstwatch.core.errors import FileError
 from burstwatch.detection.loading import Models, load_detector
+from burstwatch.detection.strip import Strip
 from burstwatch.io.discover import find_files
-from burstwatch.io.runs import only_receiver
+from burstwatch.io.runs import only_receiver, receiver_of
 from burstwatch.pipeline.detect import detect_in_runs, workers_for
-from burstwatch.pipeline.loading import survey
+from burstwatch.pipeline.loading import load_strips, survey
 from burstwatch.pipeline.pages import Page, draw_page, plan_pages
+from burstwatch.pipeline.shock import CONTEXT_S, Shock, measure_shock, strip_around
 
 Advance = Callable[[int], None]
 
@@ -49,7 +53,25 @@ class Batch:
     def detect(self, models: Models, min_score: float | None = None, advance: Advance = lambda files: None) -> Bursts:
         min_score = load_detector(models).threshold(min_score)
         self._bursts = detect_in_runs(self._runs, models, min_score, self._workers, self._problems, advance)
+        self._run_of = {burst: run for run, found in zip(self._runs, self._bursts, strict=True) for burst in found}
         return Bursts(chain.from_iterable(self._bursts), self.problems)
+
+    def shocks(self, corona: DensityModel, lane: Lane | None) -> list[Shock]:
+        """One for each Type II that `detect` found."""
+        bursts = Bursts(burst for found in self._bursts for burst in found if burst.type == "II")
+        return [measure_shock(burst, self._strips_around(burst), corona, lane) for burst in bursts]
+
+    def plot_shocks(self, shocks: Iterable[Shock], folder: Path) -> None:
+        from burstwatch.plots.saving import save_figure
+
+        for shock in shocks:
+            if strip := strip_around(shock.burst, self._strips_around(shock.burst)):
+                save_figure(shock.draw(strip), folder / f"{strip.receiver.name_at(shock.burst.box.start)}-shock.png")
+
+    def _strips_around(self, burst: Burst) -> list[Strip]:
+        run, (start, end) = self._run_of[burst], burst.box[1:3]
+        near = (r for r in run if r.info.start < end + CONTEXT_S and r.info.end > start - CONTEXT_S)
+        return load_strips(near, receiver_of(run), self._problems)
 
     def pages(self, all_data: bool = False) -> list[Page]:
         """The stretches in which `detect` found a burst, or all of them."""

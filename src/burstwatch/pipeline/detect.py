@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby
 
-from burstwatch.analysis.findings import Finding, assemble_bursts, search_strips
+from burstwatch.analysis.assembly import Thresholds, assemble_bursts
+from burstwatch.analysis.findings import Searched, search_strips
 from burstwatch.core.bursts import Burst
 from burstwatch.core.errors import FileError
 from burstwatch.core.spectrogram import Spectrogram
@@ -33,8 +34,9 @@ def detect_in_spectrograms(spectrograms: Iterable[Spectrogram], models: Models, 
         receiver = spectrogram.receiver
         strips[receiver, None if receiver.station and receiver.code else number] += to_strips(spectrogram)
     detector, bursts = load_detector(models), []
-    for (receiver, _), parts in strips.items():
-        bursts += assemble_bursts(search_strips(join_strips(parts), detector, min_score), receiver, detector.min_score)
+    for parts in strips.values():
+        windows = search_strips(join_strips(parts), detector, min_score)
+        bursts += assemble_bursts(windows, Thresholds.of(detector, min_score))
     return bursts
 
 
@@ -50,18 +52,18 @@ def detect_in_runs(
     jobs = list(plan_jobs(runs))
     batch = max(1, FILES_PER_BATCH * len(jobs) // max(1, sum(map(len, runs))))
     results = workers.map(partial(_run_job, models, min_score), jobs, min(batch, 1 + len(jobs) // (4 * workers.count)))
-    bursts, firm = [], load_detector(models).min_score
+    bursts, thresholds = [], Thresholds.of(load_detector(models), min_score)
     for _, run_results in groupby(zip(jobs, results, strict=True), key=lambda done: done[0].run):
-        findings = []
+        windows = []
         for job, (found, faults) in run_results:
-            findings += found
+            windows += found
             problems += faults
             advance(job.own_files)
-        bursts.append(assemble_bursts(findings, job.receiver, firm))
+        bursts.append(assemble_bursts(windows, thresholds))
     return bursts
 
 
-def _run_job(models: Models, min_score: float, job: Job) -> tuple[list[Finding], list[FileError]]:
+def _run_job(models: Models, min_score: float, job: Job) -> tuple[list[Searched], list[FileError]]:
     problems: list[FileError] = []
     strips = load_strips(job.recordings, job.receiver, problems)
     return search_strips(strips, load_detector(models), min_score, job.start, job.end), problems

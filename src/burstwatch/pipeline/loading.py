@@ -19,7 +19,7 @@ PEEK_BATCH = 48
 def survey(files: list[Path], workers: Workers, problems: list[FileError]) -> list[list[Recording]]:
     """The runs that the files make."""
     infos = []
-    for result in workers.map(_try_peek, files, PEEK_BATCH):
+    for result in workers.map(try_peek, files, PEEK_BATCH):
         if isinstance(result, FileError):
             problems.append(result)
         else:
@@ -43,7 +43,7 @@ def read_joined(paths: Iterable[str | PathLike[str]]) -> Spectrogram:
     return Spectrogram.join(parts)
 
 
-def _try_peek(path: Path) -> FileInfo | FileError:
+def try_peek(path: Path) -> FileInfo | FileError:
     try:
         return peek_file(path)
     except FileError as error:

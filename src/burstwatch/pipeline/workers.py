@@ -4,16 +4,17 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections import deque
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import islice
+from functools import partial
 from types import TracebackType
 from typing import Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from burstwatch.core.ahead import chunks, map_ahead
 from burstwatch.core.errors import BurstwatchError
 from burstwatch.detection.runtime import has_cuda
 
@@ -27,16 +28,16 @@ def available_cores() -> int:
 
 
 class Workers:
-    """A pool of processes, or this process alone if `count` is 1. Each uses one thread."""
+    """A pool of processes, or this process alone if `count` is 1. Each uses one thread. Or any other `pool`."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, pool: Executor | None = None, ahead: int | None = None) -> None:
         if count < 1:
             raise BurstwatchError(f"the number of workers must be at least 1, not {count}")
-        self.count = count
+        self.count, self._ahead = count, ahead or TASKS_AHEAD * count
         # Forked workers start at once, and the calling script needs no `__main__` guard.
         # Only Linux forks safely, and CUDA does not survive it.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" and not has_cuda() else "spawn")
-        self._pool = ProcessPoolExecutor(count, context, _prepare_worker) if count > 1 else None
+        self._pool = pool or (ProcessPoolExecutor(count, context, _prepare_worker) if count > 1 else None)
 
     def __enter__(self) -> Self:
         self._limits = threadpool_limits(1, "blas")
@@ -56,19 +57,26 @@ class Workers:
         if self._pool is None:
             yield from map(function, items)
             return
-        remaining = iter(items)
-        pending: deque[Future[list[Result]]] = deque()
-        while chunk := list(islice(remaining, batch)):
-            pending.append(self._pool.submit(_apply, function, chunk))
-            if len(pending) > TASKS_AHEAD * self.count:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
+        for results in map_ahead(self._pool, partial(_apply, function), chunks(items, batch), self._ahead):
+            yield from results
+
+
+def use_one_thread() -> None:
+    """More are no faster, and change the last digits of a result."""
+    threadpool_limits(1, "blas")
 
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    threadpool_limits(1, "blas")
+    use_one_thread()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _apply(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:

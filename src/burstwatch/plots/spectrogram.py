@@ -13,36 +13,35 @@ from matplotlib.patches import Rectangle
 
 from burstwatch.core.boxes import FAMILY
 from burstwatch.core.bursts import Burst
-from burstwatch.core.clock import to_datetime
+from burstwatch.core.clock import DAY_S, to_datetime
 from burstwatch.core.errors import BurstwatchError
-from burstwatch.detection.background import STEP, background_of_samples
+from burstwatch.detection.background import STEP
 from burstwatch.detection.strip import Strip
+from burstwatch.plots.raster import frequency_rows, raster
 
 SIZE_INCHES, DPI = (10, 4.2), 160
 PIXELS_HIGH, MAX_PIXELS_WIDE = 540, 1800
 COLOURS = {"I": "#ffffff", "II": "#4df0ff", "III": "#8dff7a", "IV": "#ffffff"}
 MISSING_COLOUR = "#8c8c8c"
-# Wider bands get a logarithmic axis.
-MAX_LINEAR_RATIO = 4.5
-DAY_S = 86400
 
 
 def draw_strips(
-    strips: Sequence[Strip], bursts: Iterable[Burst] = (), axes: Axes | None = None, colours: str = "magma"
+    strips: Sequence[Strip],
+    bursts: Iterable[Burst] = (),
+    axes: Axes | None = None,
+    colours: str = "magma",
+    span: tuple[int, int] | None = None,
 ) -> Figure:
-    """One receiver's strips on one time axis. Gaps and skipped bands are grey."""
+    """One receiver's strips on one time axis. Gaps and skipped bands are grey. `span` shows only a part."""
     strips = [strip for strip in strips if np.isfinite(strip.db[:, ::STEP]).any()]
     if not strips:
         raise BurstwatchError("nothing to plot: every value is masked")
     if axes is None:
         axes = Figure(SIZE_INCHES, DPI).add_axes((0.07, 0.115, 0.835, 0.81))
     start, end = min(strip.start for strip in strips), max(strip.end for strip in strips)
-    used = np.concatenate([strip.frequencies[np.isfinite(strip.db[:, ::STEP]).any(axis=1)] for strip in strips])
-    low, high = float(used.min()) * 0.999, float(used.max()) * 1.001
-    logarithmic = high / low > MAX_LINEAR_RATIO
-    rows = (np.geomspace if logarithmic else np.linspace)(high, low, PIXELS_HIGH)
-
-    picture = _picture(strips, rows, start, end)
+    start, end = (max(start, span[0]), min(end, span[1])) if span else (start, end)
+    rows, logarithmic = frequency_rows(strips, PIXELS_HIGH)
+    picture = raster(strips, rows, start, end, MAX_PIXELS_WIDE)
     top = max(float(np.nanpercentile(picture[::3, ::3], 99.5)), 3.0)
     # The picture is already even on the axis's scale, so it simply fills the axes.
     image = axes.imshow(
@@ -58,7 +57,7 @@ def draw_strips(
     assert figure is not None
     figure.colorbar(image, axes.inset_axes((1.012, 0, 0.018, 1)), label="Intensity over background [dB]", extend="max")
 
-    _label_axes(axes, start, end, (low, high), logarithmic)
+    _label_axes(axes, start, end, (rows[-1], rows[0]), logarithmic)
     receiver = strips[0].receiver
     title = f"{receiver.station}  {f'receiver {receiver.code}' * bool(receiver.code)}"
     axes.set_title(title.strip(), loc="left", parse_math=False)
@@ -66,26 +65,6 @@ def draw_strips(
     shown = [burst for burst in bursts if burst.start.timestamp() < end and burst.end.timestamp() > start]
     _draw_bursts(axes, sorted(shown, key=lambda burst: burst.start), start, end)
     return figure
-
-
-def _picture(strips: Sequence[Strip], rows: np.ndarray, start: int, end: int) -> np.ndarray:
-    """dB over the background at the frequencies `rows`, averaged in time to a drawable width."""
-    seconds_per_pixel = -(-(end - start) // MAX_PIXELS_WIDE)
-    picture = np.full((len(rows), -(-(end - start) // seconds_per_pixel)), np.nan, np.float32)
-    for strip in strips:
-        background = background_of_samples(strip.db[:, ::STEP])
-        pixels, firsts, counts = np.unique(
-            np.arange(strip.start - start, strip.end - start) // seconds_per_pixel,
-            return_index=True,
-            return_counts=True,
-        )
-        db = np.add.reduceat(strip.db, firsts, axis=1) / counts - background.level[:, None]
-        frequencies, db = strip.frequencies[background.usable], db[background.usable]
-        nearest = np.abs(rows[:, None] - frequencies).argmin(axis=1)
-        reach = max(2.5 * float(np.median(-np.diff(frequencies, append=frequencies[-1]))), 1e-3 * rows[0])
-        covered = np.abs(rows - frequencies[nearest]) <= reach
-        picture[np.ix_(covered, pixels)] = db[nearest[covered]]
-    return picture
 
 
 def _label_axes(axes: Axes, start: int, end: int, band: tuple[float, float], logarithmic: bool) -> None:

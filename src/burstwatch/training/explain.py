@@ -19,7 +19,7 @@ from burstwatch.detection.views.picture import LONGEST_TILE_S, PICTURE_S, Pictur
 from burstwatch.detection.views.scout import make_view, view_of_picture
 from burstwatch.io.callisto import read_file
 from burstwatch.plots.heat import draw_heat_on_picture, draw_heat_on_strip
-from burstwatch.training.weights import load_network
+from burstwatch.training.recipes import load_network
 
 # Candidates that score at least this share of the best one are explained.
 SHARE_OF_BEST = 0.5

@@ -24,6 +24,7 @@ from burstwatch.training.checkpoint import CHECKPOINT, resumable
 from burstwatch.training.export import to_onnx, write_model
 from burstwatch.training.learner import Learner
 from burstwatch.training.plan import Hardware, Plan
+from burstwatch.training.quantize import quantize
 from burstwatch.training.recipes import make_recipe
 from burstwatch.training.recipes.base import Recipe
 from burstwatch.training.weights import save_weights
@@ -117,8 +118,10 @@ def _trainer(learner: Learner, checkpoint: Path, hardware: Hardware, max_steps: 
 def _export(learner: Learner, entries: list[Entry], held_out: list[Entry], path: Path) -> Path:
     """Writes the model, with the threshold that is best on the held-out days if there are any."""
     recipe, graph = learner.recipe, to_onnx(learner.recipe, learner.trained_network())
+    if examples := recipe.typical_inputs():
+        graph = quantize(graph, examples)
     card = recipe.card
-    card.trained_days = tuple(sorted({entry.day for entry in entries}))
+    card.trained_days = tuple(sorted({*card.trained_days, *(entry.day for entry in entries)}))
     card.training = {"steps": learner.global_step, "minutes": round(learner.seconds / 60, 1), "seed": learner.plan.seed}
     card.training["settings"] = recipe.settings.model_dump(mode="json")
     save_weights(learner.trained_network(), path)

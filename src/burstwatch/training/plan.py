@@ -6,7 +6,9 @@ from typing import Any
 
 from burstwatch.datasets.labels import Entry
 from burstwatch.datasets.splits import hold_out
-from burstwatch.datasets.storage import listed_quiet, read_dataset
+from burstwatch.datasets.storage import listed_pictures, read_dataset
+from burstwatch.datasets.teaching import taught
+from burstwatch.detection.loading import load_detector, model_paths
 from burstwatch.training.recipes.base import Settings
 
 
@@ -38,8 +40,14 @@ class Plan:
         labelled = [e for path in paths for e in read_dataset(path, "train") if e.day not in self.excluded_days]
         kept, held = hold_out(labelled, settings.holdout, settings.holdout_seed) if labelled else ([], [])
         barred, known = {*self.excluded_days, *(entry.day for entry in held)}, {entry.path for entry in labelled}
-        quiet = [entry for path in paths if settings.quiet for entry in listed_quiet(path, "train")]
-        return [entry for entry in quiet if entry.day not in barred and entry.path not in known] + kept, held
+
+        def further(quiet: bool) -> list[tuple[Entry, str]]:
+            listed = (pair for path in paths for pair in listed_pictures(path, "train", quiet))
+            return [(entry, name) for entry, name in listed if entry.day not in barred and entry.path not in known]
+
+        if settings.teacher:
+            kept += taught(load_detector(model_paths([settings.teacher])), further(quiet=False))
+        return [entry for entry, _ in (further(quiet=True) if settings.quiet else ())] + kept, held
 
 
 @dataclass(frozen=True)

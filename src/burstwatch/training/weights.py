@@ -7,10 +7,9 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from burstwatch.core.errors import FileError
+from burstwatch.detection.card import Card
 from burstwatch.detection.runtime import Model
 from burstwatch.io.atomic import atomic_path
-from burstwatch.training.recipes import make_recipe
-from burstwatch.training.recipes.base import Recipe
 
 
 def save_weights(network: nn.Module, model: Path) -> None:
@@ -19,17 +18,14 @@ def save_weights(network: nn.Module, model: Path) -> None:
         scratch.write_bytes(save(tensors))
 
 
-def load_network(model: Path) -> tuple[Recipe, nn.Module]:
-    """The network behind an ONNX file, ready for inference."""
-    weights = model.with_suffix(".safetensors")
-    if not (model.is_file() and weights.is_file()):
-        raise FileError(model, f"gradients need a single ONNX model with {weights.name} beside it")
-    card = Model(model.read_bytes(), model).card
-    settings = card.training.get("settings")
-    recipe = make_recipe(card.name, settings if isinstance(settings, dict) else {})
-    network = recipe.network(fresh=False)
+def card_of(model: Path) -> Card:
+    if not (model.is_file() and model.with_suffix(".safetensors").is_file()):
+        raise FileError(model, f"gradients need a single ONNX model with {model.stem}.safetensors beside it")
+    return Model(model.read_bytes(), model).card
+
+
+def load_weights(network: nn.Module, model: Path) -> None:
     try:
-        network.load_state_dict(load_file(weights))
+        network.load_state_dict(load_file(weights := model.with_suffix(".safetensors")))
     except (SafetensorError, RuntimeError) as error:
         raise FileError(weights, f"not the weights of {model.name}") from error
-    return recipe, network.eval()

@@ -2,7 +2,7 @@
 
 import typer
 
-from burstwatch.cli.dataset import examine, fetch, reshape
+from burstwatch.cli.dataset import examine, fetch, reshape, reviews
 
 app = typer.Typer(no_args_is_help=True, help="Inspect, convert, split and build labelled datasets.")
 for command in (
@@ -13,5 +13,6 @@ for command in (
     reshape.render,
     fetch.rebuild,
     fetch.from_list,
+    reviews.from_reviews,
 ):
     app.command()(command)

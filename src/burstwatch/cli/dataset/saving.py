@@ -27,10 +27,10 @@ FormatChoice = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 
 def read_whole(dataset: Path) -> "dict[str, list[Entry]]":
     """Every split, for copying."""
-    from burstwatch.datasets.storage import listed_quiet, read_splits
+    from burstwatch.datasets.storage import listed_pictures, read_splits
 
     splits = read_splits(dataset)
-    if quiet := sum(len(listed_quiet(dataset, name)) for name in splits):
+    if quiet := sum(len(listed_pictures(dataset, name, quiet=True)) for name in splits):
         say(f"warning: the {quiet} quiet pictures that only labels.csv lists are not copied")
     return splits
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+import numpy as np
 import torch
 from numpy.random import Generator
 from pydantic import BaseModel, Field, ValidationError
@@ -21,12 +22,14 @@ class Settings(BaseModel, extra="forbid"):
         holdout: the share of the data, in whole days, that is not trained on and sets the model's default threshold.
         holdout_seed: picks those days.
         quiet: also train on the pictures that a `labels.csv` calls quiet.
+        teacher: a model that draws boxes on the pictures for which `labels.csv` has a class and nobody drew any.
     """
 
     batch_size: int = Field(16, ge=1)
     holdout: float = Field(0.1, ge=0, le=0.9)
     holdout_seed: int = Field(0, ge=0)
     quiet: bool = False
+    teacher: str | None = None
     clip_norm: float = Field(35, gt=0)
 
 
@@ -94,6 +97,10 @@ class Recipe(ABC, Generic[Own]):
 
     @abstractmethod
     def deployable(self, network: Any) -> Deployable: ...
+
+    def typical_inputs(self) -> list[dict[str, np.ndarray]]:
+        """Inputs by which to quantise the exported model. With none, it stays in floating point."""
+        return []
 
 
 def parameter_groups(parameters: Sequence[nn.Parameter], rate: float, decay: float) -> list[dict[str, Any]]:

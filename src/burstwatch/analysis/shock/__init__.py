@@ -1,0 +1,1 @@
+"""From a Type II burst to the speed of its shock."""

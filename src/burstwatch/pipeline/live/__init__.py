@@ -1,0 +1,1 @@
+"""Follows a folder or the archive, and raises alerts."""

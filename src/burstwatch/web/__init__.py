@@ -1,0 +1,1 @@
+"""The review server: a JSON API over a catalog, and the page that uses it."""
