@@ -105,9 +105,13 @@ def test_random_triggers_seldom_make_up_an_offset():
     assert made_up <= 2
 
 
-def test_sliding_keeps_chance_and_destroys_what_is_real():
-    rng = np.random.default_rng(1)
-    bursts = [seen(name, at) for at in rng.uniform(-9000, 9000, 12) for name in "ABCD"]
-    sightings, network, tallies = surveyed(bursts, covers("ABCD"))
-    assert shared_events(sightings, network, tallies) == 12
-    assert 0 < chance_events(sightings, covers("ABCD"), network, tallies) < 3
+def test_sliding_measures_chance_whatever_else_is_real():
+    rng, looking, by_chance, estimated = np.random.default_rng(1), covers("ABCD"), 0, 0
+    for _ in range(12):
+        local = [seen(name, at, score=0.99) for name in "ABCD" for at in rng.uniform(-10_000, 10_000, 20)]
+        real = [seen(name, at) for at in rng.uniform(-9000, 9000, 30) for name in "ABCD"]
+        sightings, network, tallies = surveyed(local + real, looking)
+        by_chance += shared_events([s for s in sightings if s.box.score == 0.99], network, tallies)
+        estimated += chance_events(sightings, looking, network, tallies)
+    assert by_chance > 10
+    assert estimated == pytest.approx(by_chance, rel=0.35)

@@ -5,7 +5,7 @@ from builders import dump, run
 
 from burstwatch.catalog.bursts import all_bursts
 from burstwatch.catalog.database import Catalog
-from burstwatch.catalog.events import Selection, find_event, select_events
+from burstwatch.catalog.events import Selection, find_event, members_of, select_events
 from burstwatch.catalog.reviews import BoxEdit, Verdict, add_review, undo_review
 from burstwatch.catalog.settling import settle
 from burstwatch.datasets.storage import read_dataset
@@ -51,6 +51,25 @@ def test_no_review_is_lost_to_a_rescan(reviewed, network, least):
         assert [b.score for b in all_bursts(catalog) if (b.station, b.type) == ("ALPS", "II") and b.score > 0.9] == [1]
     run("scan", network, "--catalog", reviewed)
     assert list(events(reviewed, status="rejected")) == ["IV"]
+
+
+def test_a_verdict_stays_when_a_clock_is_put_right(network, tmp_path):
+    run("scan", network, "--catalog", path := tmp_path / "c.db", "--station", "late")
+    with Catalog(path) as catalog:
+        (beam,) = select_events(catalog, Selection(types=["III"]))
+        bursts = [member.burst for member in members_of(catalog, beam)]
+    review(path, Verdict(event=beam, bursts=bursts, verdict="accepted", type="III"))
+    run("scan", network, "--catalog", path)
+    with Catalog(path) as catalog:
+        (now,) = select_events(catalog, Selection(types=["III"]))
+    assert (now.verdict, round((beam.start - now.start).total_seconds(), -1)) == ("accepted", 150)
+
+
+def test_a_note_does_not_keep_an_event_without_boxes(catalog):
+    with Catalog(catalog) as opened:
+        removals = [BoxEdit(was=burst, now=None) for burst in all_bursts(opened) if burst.type == "IV"]
+    review(catalog, Verdict(event=events(catalog)["IV"], verdict="", type="IV", note="interference?"), *removals)
+    assert "IV" not in events(catalog, status="all", min_score=0)
 
 
 def test_undo_restores_everything(reviewed, scanned):

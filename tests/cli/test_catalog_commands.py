@@ -47,6 +47,11 @@ def test_monthly_list_marks_the_wrong_clock_and_compares_equal(scanned, tmp_path
     assert (result["found"], result["missed"], result["new"]) == (5, 0, 0)
 
 
+def test_a_day_with_events_is_never_listed_as_without(scanned, tmp_path):
+    run("export", "--catalog", scanned, "-o", path := tmp_path / "list.txt", "--from", "2025-06-21T10:59")
+    assert "20250621" not in path.read_text()
+
+
 def test_compare_counts_only_scanned_times_and_names_the_flare(scanned, tmp_path):
     (tmp_path / "events.txt").write_text(SWPC)
     result = json.loads(run("compare", "--catalog", scanned, tmp_path / "events.txt", "--json").stdout)

@@ -8,7 +8,7 @@ from builders import dump, run
 
 from burstwatch.core.clock import parse_period
 from burstwatch.io.archive import CONNECTIONS, Archive
-from burstwatch.pipeline.fetch import Request, archive_names
+from burstwatch.pipeline.fetch import Request, archive_names, downloaded
 
 DAY = "--from", "2025-06-21", "--to", "2025-06-21"
 
@@ -62,6 +62,23 @@ def test_scan_of_the_archive_equals_scan_of_the_files(archive, scanned, tmp_path
     shutil.rmtree(tmp_path / "downloads")
     assert "0 files scanned" in run("scan", *DAY, "--catalog", tmp_path / "c.db", *archive.options).stderr
     assert not (tmp_path / "downloads").exists()
+
+
+def test_an_emptied_cache_changes_nothing(archive, scanned, tmp_path):
+    for span in ("--from", "2025-06-21T09:00", "--to", "2025-06-21T10:29"), DAY:
+        run("scan", *span, "--catalog", tmp_path / "c.db", *archive.options)
+        shutil.rmtree(tmp_path / "downloads")
+    results = [[line for line in dump(path) if '"files"' not in line] for path in (tmp_path / "c.db", scanned)]
+    assert results[0] == results[1]
+
+
+def test_damaged_files_do_not_hold_up_the_rest(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr("burstwatch.io.archive.RETRY_AFTER_S", (0,))
+    for minute in range(20):
+        (archive.folder / f"2025/06/21/AAA_20250621_10{minute:02}00_01.fit.gz").touch()
+    with closing(Archive(archive.url)) as client:
+        paths = list(downloaded(client.fetch(client.list_day(date(2025, 6, 21)), tmp_path / "got"), problems := []))
+    assert (len(paths), len(problems)) == (12, 20)
 
 
 def test_real_listings(archive, real_data):

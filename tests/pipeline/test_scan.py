@@ -111,6 +111,12 @@ def test_a_damaged_file_is_named_each_time_and_scanned_once_it_is_whole(hour_fil
     assert scan(tmp_path / "c.db", files)[1] == burstwatch.detect(hour_files)
 
 
+def test_what_waits_for_another_model_is_left_to_it(hour_files, tmp_path):
+    with Catalog(tmp_path / "c.db", create=True) as catalog:
+        Scanner(catalog, Workers(1), (SCOUT,), 0.2).add(hour_files)
+    assert (scan(tmp_path / "c.db", [])[0].new, scan(tmp_path / "c.db", hour_files, min_score=0.2)[0].new) == (0, 4)
+
+
 def test_a_file_name_in_another_encoding(hour_files, tmp_path):
     path = shutil.copy(hour_files[0], tmp_path / "d\udce9j%41.fit.gz")
     assert len(scan(tmp_path / "c.db", [path])[1]) == 2

@@ -140,3 +140,21 @@ def test_real_quiet_files_raise_no_alert(watch, folder, receiver, real_data):
         shutil.copy(real_data / "fits/val" / name, folder)
         settled(folder, count)
     assert (len(quiet), receiver.posts) == (48, [])
+
+
+def test_the_catalog_may_lie_in_the_watched_folder(start, folder, hour_files):
+    process = start("watch", folder, "--catalog", folder / "c.db")
+    process.line_with("caught up")
+    for count, path in enumerate(hour_files, 1):
+        shutil.copy(path, folder)
+        wait_for(lambda count=count: "".join(dump(folder / "c.db")).count("'scanned',NULL") == count)
+    process.kill()
+    assert "-II'" in "".join(dump(folder / "c.db"))
+
+
+def test_a_file_that_scan_came_to_first_still_alerts(watch, folder, receiver, hour_files, tmp_path):
+    (first := watch()).terminate()
+    first.wait()
+    run("scan", shutil.copy(hour_files[1], folder), "--catalog", tmp_path / "c.db")
+    watch()
+    assert [alert["type"] for alert in wait_for(lambda: receiver.posts)] == ["II"]

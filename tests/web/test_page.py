@@ -146,6 +146,9 @@ def test_live_updates_filters_and_names_as_text(page, serve, catalog, hour, tmp_
     page.get_by_role("group", name="Types").get_by_text("II", exact=True).click()
     expect(page.locator("#events tbody tr")).to_have_count(1)
     expect(page.locator(".panel h2")).to_contain_text(name)
+    for day, shown in ("2030-01-01", "#empty"), ("", "#viewer"):
+        page.get_by_label("From").fill(day)
+        expect(page.locator(shown)).to_be_visible()
     page.get_by_role("link", name="Stations").click()
     expect(page.locator("#health tbody tr")).to_have_count(4)
     expect(page.locator("#health")).to_contain_text(name)

@@ -11,12 +11,12 @@ from burstwatch.analysis.sun import sun_elevation
 from burstwatch.core.boxes import Box, hull, shared_time
 from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
-from burstwatch.core.spectrogram import Receiver, Source
+from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source
 from burstwatch.detection.detector import Detector
 from burstwatch.detection.stitching import group_pieces
 
-# A storm comes and goes. Its pieces join across the first lull always, and across the second if its continuum stays.
-STORM_LULL_S, LONG_LULL_S = 1200, 7200
+# Long events come and go. Pieces join across a short lull always, and across a long one if the band stays raised.
+CONTINUUM_LULL_S, STORM_LULL_S, LONG_LULL_S = 420, 1200, 7200
 MIN_STORM_S = 600
 
 
@@ -42,7 +42,7 @@ def _stretches(windows: Iterable[Searched]) -> list[list[Searched]]:
     latest: dict[tuple, list[Searched]] = {}
     for window in sorted(windows, key=lambda window: (window.start, window.end)):
         key = window.receiver.code, window.profile.edges
-        if key not in latest or window.start >= latest[key][-1].end:
+        if key not in latest or window.start > latest[key][-1].end + MAX_PAUSE_S:
             stretches.append([])
             latest[key] = stretches[-1]
         latest[key].append(window)
@@ -70,7 +70,7 @@ def _with_long_events(findings: list[Finding], stretch: list[Searched], threshol
         if location is None or sun_elevation(location, (swell.start + swell.end) / 2) > 0:
             storm, continuum = (sum(max(shared_time(box, swell), 0) for box in kind) for kind in (storms, continua))
             more.append(swell._replace(type="I" if storm > continuum else "IV"))
-    more += _bridges(continua, storms, hours, 0)
+    more += _bridges(continua, storms, hours, CONTINUUM_LULL_S)
     more += _bridges(storms, continua, hours, STORM_LULL_S)
     return findings + [Finding(box, hours.peak(box)) for box in more]
 

@@ -56,8 +56,12 @@ def corrected_bursts(
     ]
 
 
+def recorded_days(catalog: Catalog, start: float, end: float) -> list[int]:
+    """The days with data that this time touches."""
+    return catalog.column("SELECT DISTINCT day FROM records WHERE day > ? AND day < ?", start / DAY_S - 1, end / DAY_S)
+
+
 def all_bursts(catalog: Catalog, start: float = -math.inf, end: float = math.inf) -> Iterator[Burst]:
     """Corrected and in order. Only a day is held at a time."""
-    query = "SELECT DISTINCT day FROM records WHERE day > ? AND day < ?"
-    for day in catalog.column(query, start / DAY_S - 1, end / DAY_S):
+    for day in recorded_days(catalog, start, end):
         yield from Bursts(corrected_bursts(catalog, max(day * DAY_S, start), min((day + 1) * DAY_S, end)))

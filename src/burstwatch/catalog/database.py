@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -57,9 +57,6 @@ class Catalog:
             raise FileError(self.path, f"{error}; what was stored before is safe") from error
 
     def run(self, query: str, *parameters: Any) -> sqlite3.Cursor:
-        return self._connection.execute(query, parameters)
-
-    def run_named(self, query: str, parameters: Mapping[str, Any]) -> sqlite3.Cursor:
         return self._connection.execute(query, parameters)
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:

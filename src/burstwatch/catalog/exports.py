@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from burstwatch.catalog.bursts import all_bursts
+from burstwatch.catalog.bursts import all_bursts, recorded_days
 from burstwatch.catalog.database import Catalog
 from burstwatch.catalog.events import Selection, select_events
 from burstwatch.core.bursts import Bursts
@@ -21,9 +21,7 @@ def export_events(catalog: Catalog, selection: Selection, path: Path) -> None:
     with catalog.reading():
         events = select_events(catalog, selection)
         if path.suffix.lower() == LIST_SUFFIX:
-            # Only a list of all types and stations can say that a day had no burst.
-            days = [] if selection.types or selection.station is not None else _scanned_days(catalog, selection)
-            write_text(path, burst_list_text(events, days))
+            write_text(path, burst_list_text(events, _quiet_days(catalog, selection)))
         else:
             write_rows(Events, events, path)
 
@@ -35,7 +33,8 @@ def export_bursts(catalog: Catalog, selection: Selection, path: Path) -> None:
         write_rows(Bursts, (burst for burst in bursts if station in (None, burst.station)), path)
 
 
-def _scanned_days(catalog: Catalog, selection: Selection) -> list[date]:
-    query = "SELECT DISTINCT day FROM records WHERE day > ? AND day < ?"
-    days = catalog.column(query, selection.start / DAY_S - 1, selection.end / DAY_S)
-    return [to_datetime(day * DAY_S).date() for day in days]
+def _quiet_days(catalog: Catalog, selection: Selection) -> list[date]:
+    """Those that were scanned and have no event at all, whatever else was selected."""
+    days = recorded_days(catalog, selection.start, selection.end)
+    quiet = (day for day in days if not any(select_events(catalog, Selection(day * DAY_S, (day + 1) * DAY_S), limit=1)))
+    return [to_datetime(day * DAY_S).date() for day in quiet]

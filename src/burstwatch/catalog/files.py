@@ -14,6 +14,7 @@ from burstwatch.core.spectrogram import Location, Receiver
 from burstwatch.detection.windows import GRID_S, REACH_AFTER_S, REACH_BEFORE_S
 from burstwatch.io.callisto import MAX_SPAN_S, FileInfo, name_of
 
+StationDay = tuple[int, str]
 FROM_ARCHIVE = ""
 INFO = 'path, station, receiver, latitude, longitude, start, "end", setup, fingerprint'
 
@@ -71,9 +72,9 @@ def _state(catalog: Catalog, condition: str, *values: str) -> State | None:
     return State(*found[0]) if found else None
 
 
-def register(catalog: Catalog, files: Iterable[tuple[FileInfo | FileError, str]], model: str) -> int:
-    """Notes each file with its stamp, and the half hours that it bears on or did before. Returns their first day."""
-    first_day = EVER
+def register(catalog: Catalog, files: Iterable[tuple[FileInfo | FileError, str]], model: str) -> set[StationDay]:
+    """Notes each file with its stamp, and the half hours that it bears on or did before. Returns their days."""
+    days = set[StationDay]()
     with catalog.writing():
         for info, stamp in files:
             path = Path(info.path)
@@ -89,26 +90,29 @@ def register(catalog: Catalog, files: Iterable[tuple[FileInfo | FileError, str]]
             catalog.insert("files", [row])
             for station, start, end in {*spans, (info.receiver.station, info.start, info.end)}:
                 slots = range(int(start - REACH_AFTER_S) // GRID_S, int(end + REACH_BEFORE_S) // GRID_S + 1)
-                rows = ((Step.SEARCH, slot * GRID_S // DAY_S, station, slot) for slot in slots)
-                catalog.insert("pending", rows, "IGNORE")
-                first_day = min(first_day, slots[0] * GRID_S // DAY_S)
-    return first_day
+                rows = [(Step.SEARCH, slot * GRID_S // DAY_S, station, slot, model) for slot in slots]
+                catalog.insert("pending", rows)
+                days.update(row[1:3] for row in rows)
+    return days
 
 
-def pending_spans(catalog: Catalog, first_day: int, longest_s: int) -> Iterator[Span]:
-    """Day by day, and read a station at a time, so that results can be stored in between."""
-    place: tuple[int, str | None] = first_day - 1, None
-    following = "SELECT day, station FROM pending WHERE step = 0 AND {} ORDER BY day, station LIMIT 1"
-    while found := catalog.rows(following.format("day = ? AND station > ?"), *place) or catalog.rows(
-        following.format("day > ?"), place[0]
-    ):
-        place, stretches = found[0], list[list[int]]()
-        for slot in catalog.column("SELECT slot FROM pending WHERE step = 0 AND day = ? AND station = ?", *place):
+def pending_spans(catalog: Catalog, model: str, longest_s: int, days: Iterable[StationDay] | None) -> Iterator[Span]:
+    """Of these days, or of all. They are read one at a time, so that results can be stored in between."""
+    query = "SELECT slot FROM pending WHERE step = 0 AND day = ? AND station = ? AND model = ?"
+    for day, station in _pending_days(catalog) if days is None else sorted(days):
+        stretches = list[list[int]]()
+        for slot in catalog.column(query, day, station, model):
             if stretches and stretches[-1][1] == slot * GRID_S < stretches[-1][0] + longest_s:
                 stretches[-1][1] += GRID_S
             else:
                 stretches.append([slot * GRID_S, (slot + 1) * GRID_S])
-        yield from (span_of(catalog, found[0][1], start, end) for start, end in stretches)
+        yield from (span_of(catalog, station, start, end) for start, end in stretches)
+
+
+def _pending_days(catalog: Catalog) -> Iterator[StationDay]:
+    day = -EVER
+    while (day := catalog.value("SELECT min(day) FROM pending WHERE step = 0 AND day > ?", day)) is not None:
+        yield from catalog.rows("SELECT DISTINCT day, station FROM pending WHERE step = 0 AND day = ?", day)
 
 
 def span_of(catalog: Catalog, station: str, start: int, end: int) -> Span:

@@ -1,7 +1,7 @@
 """Makes a day's events from its bursts, the receivers' records and the reviews."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,8 +11,8 @@ from burstwatch.catalog.bursts import corrected_bursts
 from burstwatch.catalog.database import Catalog, from_cells, to_cells
 from burstwatch.catalog.pending import Step, add_days
 from burstwatch.catalog.records import standing
-from burstwatch.catalog.reviews import BoxEdit, Review, TracedLane, Verdict, best_match, read_reviews
-from burstwatch.core.boxes import FAMILY
+from burstwatch.catalog.reviews import BoxEdit, EventReview, Review, TracedLane, Verdict, best_match, read_reviews
+from burstwatch.core.boxes import FAMILY, Box
 from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import DAY_S
 from burstwatch.core.events import Event
@@ -65,10 +65,15 @@ def _taken_from_next_day(catalog: Catalog, day: int) -> set[Burst]:
 
 
 def _apply(reviews: Sequence[Review], drafts: list[_Draft], start: float, end: float) -> None:
-    """A reviewed event that the model no longer finds is put back, unless it was rejected."""
+    """An accepted event that the model no longer finds is put back."""
     boxes, restored_from = [draft.detected.box for draft in drafts], len(drafts)
+    holders = defaultdict[str, list[tuple[Box, int]]](list)
+    for number, draft in enumerate(drafts if reviews else ()):
+        for sighting in draft.members:
+            holders[sighting.burst.station].append((sighting.burst.box, number))
     for review in (review for review in reviews if not isinstance(review, BoxEdit)):
-        if (index := best_match(review.event.box, boxes)) is None:
+        held = _by_bursts(review, holders)
+        if (index := best_match(review.event.box, boxes) if held is None else held) is None:
             index = len(drafts)
             boxes.append(review.event.box)
             drafts.append(_Draft(review.event, review.event, (), start <= review.span[0] < end))
@@ -79,7 +84,16 @@ def _apply(reviews: Sequence[Review], drafts: list[_Draft], start: float, end: f
             case TracedLane(speed_km_s=speed):
                 draft.event = draft.event._replace(speed_km_s=speed)
     for draft in drafts[restored_from:]:
-        draft.own &= draft.event.verdict != "rejected"
+        draft.own &= draft.event.verdict == "accepted"
+
+
+def _by_bursts(review: EventReview, holders: dict[str, list[tuple[Box, int]]]) -> int | None:
+    """The draft that holds most of a review's bursts. `holders` are each station's boxes, with their drafts."""
+    votes = Counter[int]()
+    for burst in review.bursts:
+        if (place := best_match(burst.box, [box for box, _ in holders[burst.station]])) is not None:
+            votes[holders[burst.station][place][1]] += 1
+    return votes.most_common(1)[0][0] if votes else None
 
 
 def _store(catalog: Catalog, day: int, drafts: Sequence[_Draft]) -> None:

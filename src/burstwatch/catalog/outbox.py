@@ -5,11 +5,8 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from burstwatch.analysis.network.grouping import MAX_GAP_S
 from burstwatch.catalog.database import Catalog
 from burstwatch.catalog.reviews import LONGEST_S
-from burstwatch.core.boxes import FAMILY
-from burstwatch.core.events import Event
 
 
 class Alert(NamedTuple):
@@ -23,13 +20,11 @@ class Alert(NamedTuple):
         return self.message["id"]
 
 
-def follow_alert(catalog: Catalog, event: Event) -> bool:
-    """Whether the event has raised an alert, as it is or as it was. If so, that alert now spans the event."""
-    family, (start, end) = FAMILY[event.type], event.box[1:3]
-    query = """UPDATE alerts SET start = min(start, :start), "end" = max("end", :end)
-        WHERE subject = :family AND start BETWEEN :start - :longest AND :end + :gap AND "end" >= :start - :gap"""
-    values = {"family": family, "start": start, "end": end, "gap": MAX_GAP_S[family], "longest": LONGEST_S}
-    return bool(catalog.run_named(query, values).rowcount)
+def extend_alert(catalog: Catalog, subject: str, start: float, end: float, gap: float) -> bool:
+    """Whether an alert on this subject lies within `gap` of this time. If so, it now spans this time too."""
+    query = """UPDATE alerts SET start = min(start, ?2), "end" = max("end", ?3)
+        WHERE subject = ?1 AND start BETWEEN ?2 - ?5 AND ?3 + ?4 AND "end" >= ?2 - ?4"""
+    return bool(catalog.run(query, subject, start, end, gap, LONGEST_S).rowcount)
 
 
 def add_alert(catalog: Catalog, alert: Alert, subject: str, span: tuple[float, float], targets: Iterable[str]) -> bool:

@@ -23,7 +23,7 @@ def days_of(start: float, end: float) -> range:
 
 
 def add_days(catalog: Catalog, step: Step, days: Iterable[int], station: str = "") -> None:
-    catalog.insert("pending", ((step, day, station, 0) for day in days), "IGNORE")
+    catalog.insert("pending", ((step, day, station, 0, None) for day in days), "IGNORE")
 
 
 def take(catalog: Catalog, step: Step, first_day: int, last_day: int) -> tuple[int, str] | None:

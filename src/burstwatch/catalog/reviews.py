@@ -20,34 +20,35 @@ SAME_TIME = 0.5
 LONGEST_S = 3 * DAY_S
 
 
-class Verdict(BaseModel):
-    """`event` is as it was detected. `type` is what the reviewer says it is."""
+class EventReview(BaseModel):
+    """`event` is as it was detected. `bursts` are a few of its own, whose times no change of a clock's offset moves."""
 
-    action: Literal["verdict"] = "verdict"
     event: Event
-    verdict: Literal["accepted", "rejected", ""]
-    type: str
-    note: str = ""
+    bursts: list[Burst] = []
 
     @property
     def span(self) -> tuple[float, float]:
         return self.event.box[1:3]
 
 
-class TracedLane(BaseModel):
+class Verdict(EventReview):
+    """`type` is what the reviewer says it is."""
+
+    action: Literal["verdict"] = "verdict"
+    verdict: Literal["accepted", "rejected", ""]
+    type: str
+    note: str = ""
+
+
+class TracedLane(EventReview):
     """Points of seconds and MHz that a reviewer put on one receiver's picture of a Type II, and their speed."""
 
     action: Literal["lane"] = "lane"
-    event: Event
     station: str
     receiver: str
     lane: Lane
     points: list[tuple[float, float]]
     speed_km_s: float
-
-    @property
-    def span(self) -> tuple[float, float]:
-        return self.event.box[1:3]
 
 
 class BoxEdit(BaseModel):

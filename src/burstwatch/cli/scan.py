@@ -57,7 +57,7 @@ def scan(
                 names = archive_names(archive, request, problems, say)
                 scanner.add_from_archive(archive, names, cache or options.default_cache(path), advance)
         with progress("Scanning", waiting_files(catalog)) as advance:
-            scanner.finish(advance)
+            scanner.finish(advance=advance)
     say(f"{counted(scanner.new, 'file')} scanned into {path}; {scanner.known} had been scanned before")
     exit_for(sorted({str(p): p for p in problems + scanner.problems}.values(), key=str), scanner.new + scanner.known)
     if not scanner.new + scanner.known:

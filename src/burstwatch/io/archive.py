@@ -29,8 +29,8 @@ class Missing(FileError):
     """The archive answered that it has no such thing."""
 
 
-class RequestFailed(FileError):
-    """The archive did not answer properly, even after retries."""
+class Unreachable(FileError):
+    """The archive did not answer, or only with errors of its own."""
 
 
 class Archive:
@@ -70,7 +70,7 @@ class Archive:
     def fetch(self, names: Iterable[str], folder: Path, by_day: bool = False) -> Iterator[Path | FileError]:
         """Each file's path, or why it could not be had. Files that are there already are not fetched.
 
-        Downloads run ahead of the caller. `by_day` puts the files into folders YYYY/MM/DD.
+        Downloads run ahead of the caller. `by_day` puts the files into folders YYYY/MM/DD. A full disk raises.
         """
         return map_ahead(self._pool, lambda name: self._fetch(name, folder, by_day), names, FILES_AHEAD)
 
@@ -78,17 +78,17 @@ class Archive:
         if not (parts := FILE_NAME.fullmatch(name)):
             return FileError(name, "not the name of an archive file")
         path = folder.joinpath(*parts.groups() * by_day, name)
-        try:
-            if not path.exists():
+        if not path.exists():
+            try:
                 content = self._get("/".join([*parts.groups(), quote(name)]), _file_fault)
-                with atomic_path(path) as scratch:
-                    scratch.write_bytes(content)
-        except FileError as error:
-            return type(error)(name, error.cause)
+            except FileError as error:
+                return type(error)(name, error.cause)
+            with atomic_path(path) as scratch:
+                scratch.write_bytes(content)
         return path
 
     def _get(self, address: str, fault_of: Callable[[bytes], str]) -> bytes:
-        cause, asked = "", 0
+        cause, asked, kind = "", 0, FileError
         for pause in (0, *RETRY_AFTER_S):
             if self._closed.wait(min(max(pause, asked), LONGEST_WAIT_S)):
                 break
@@ -96,17 +96,19 @@ class Archive:
                 with self._client.stream("GET", address) as response:
                     if response.status_code == httpx.codes.NOT_FOUND:
                         raise Missing(address, "not in the archive")
+                    busy = response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS
+                    kind = Unreachable if busy else FileError
                     if response.is_success:
                         if not (cause := fault_of(content := _body(response, address))):
                             return content
                         continue
                     cause, wait = f"HTTP {response.status_code}", response.headers.get("Retry-After", "")
                     asked = int(wait) if wait.isdecimal() else 0
-                    if not response.is_server_error and response.status_code != httpx.codes.TOO_MANY_REQUESTS:
+                    if not busy:
                         break
             except httpx.HTTPError as error:
-                cause = str(error) or type(error).__name__
-        raise RequestFailed(address, f"request failed: {cause}")
+                cause, kind = str(error) or type(error).__name__, Unreachable
+        raise kind(address, f"request failed: {cause}")
 
 
 def _body(response: httpx.Response, address: str) -> bytes:

@@ -20,11 +20,11 @@ LEGEND = (
 )
 
 
-def burst_list_text(events: Iterable[Event], scanned_days: Iterable[date]) -> str:
+def burst_list_text(events: Iterable[Event], quiet_days: Iterable[date]) -> str:
     """An event that crosses midnight ends at 24:00, and gets a row on the next day if it lasts ten minutes more."""
     rows = [row for event in events for row in _rows(event)]
-    months = {f"{day:%Y_%m}" for day in {*scanned_days} | {day for day, _ in rows}}
-    rows += [(day, "##:##-##:##") for day in {*scanned_days} - {day for day, _ in rows}]
+    months = {f"{day:%Y_%m}" for day in {*quiet_days} | {day for day, _ in rows}}
+    rows += [(day, "##:##-##:##") for day in {*quiet_days} - {day for day, _ in rows}]
     product = [f"# Product: e-CALLISTO_{month}.txt" for month in months] * (len(months) == 1)
     lines = (f"{day:%Y%m%d}\t{text}" for day, text in sorted(rows, key=lambda row: (row[0], row[1][:5])))
     return "\n".join([*product, *HEADER, *COLUMNS, *lines, *LEGEND, ""])

@@ -10,6 +10,7 @@ from burstwatch.io.fits import open_fits
 
 # Browsers add " (1)" before or after an extension, and repeat extensions.
 FITS_NAME = re.compile(r"\.(fits?|fts)( ?\(\d+\)|\.gz)*$", re.IGNORECASE)
+SQLITE_ENDINGS = "-wal", "-shm", "-journal"
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Path], list[FileError]]:
@@ -47,6 +48,9 @@ def _search(top: Path, problems: list[FileError]) -> Iterator[Path]:
 def is_fits(path: Path) -> bool:
     if FITS_NAME.search(path.name):
         return True
+    # Closing a database's file would drop the locks that SQLite holds on it in this process.
+    if path.name.endswith(SQLITE_ENDINGS) or any(Path(f"{path}{ending}").exists() for ending in SQLITE_ENDINGS):
+        return False
     try:
         with open_fits(path):
             return True

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from burstwatch.core.clock import DAY_S, to_datetime
 from burstwatch.core.errors import BurstwatchError, FileError
-from burstwatch.io.archive import Archive, Missing, RequestFailed
+from burstwatch.io.archive import Archive, Missing, Unreachable
 from burstwatch.io.callisto import station_and_start
 
 # A name does not tell a file's length. Nearly all have this one.
@@ -46,7 +46,7 @@ def archive_names(
             listed, failures = archive.list_day(day), 0
         except FileError as error:
             problems += [error] * (asked_for or not isinstance(error, Missing))
-            failures = failures + 1 if isinstance(error, RequestFailed) else 0
+            failures = 0 if isinstance(error, Missing) else failures + 1
             if failures == MAX_FAILED_DAYS:
                 problems.append(FileError("the archive", f"gave up after {day}; run the command again later"))
                 return
@@ -64,7 +64,7 @@ def downloaded(results: Iterable[Path | FileError], problems: list[FileError]) -
     """The paths among the results of `Archive.fetch`."""
     failures = 0
     for result in results:
-        failures = failures + 1 if isinstance(result, FileError) and not isinstance(result, Missing) else 0
+        failures = failures + 1 if isinstance(result, Unreachable) else 0
         if isinstance(result, Path):
             yield result
             continue

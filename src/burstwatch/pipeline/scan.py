@@ -1,7 +1,7 @@
 """Detection into a catalog: only what is new, and safe to interrupt at any moment."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,8 +9,9 @@ from burstwatch.analysis.assembly import Thresholds
 from burstwatch.analysis.findings import Searched, search_strips
 from burstwatch.catalog import files
 from burstwatch.catalog.database import Catalog
-from burstwatch.catalog.files import FROM_ARCHIVE, Span
+from burstwatch.catalog.files import FROM_ARCHIVE, Span, StationDay
 from burstwatch.catalog.pending import EVER
+from burstwatch.catalog.records import RECORD_DAYS
 from burstwatch.catalog.settling import settle
 from burstwatch.catalog.windows import store_windows
 from burstwatch.core.ahead import chunks
@@ -20,6 +21,7 @@ from burstwatch.detection.loading import SCOUT, Models, load_detector, model_pat
 from burstwatch.io.archive import Archive
 from burstwatch.io.callisto import FileInfo
 from burstwatch.io.runs import find_runs, receiver_of
+from burstwatch.pipeline.batch import Advance
 from burstwatch.pipeline.detect import FILES_PER_BATCH
 from burstwatch.pipeline.fetch import Request, downloaded
 from burstwatch.pipeline.loading import PEEK_BATCH, load_strips, try_peek
@@ -49,61 +51,56 @@ class Scanner:
         ]
         catalog.insert("models", [(self.model, " + ".join(path.name for path in models), *thresholds)], "IGNORE")
 
-    def add(
-        self,
-        paths: Iterable[Path],
-        request: Request = EVERYTHING,
-        from_archive: bool = False,
-        noted: Callable[[FileInfo], None] = lambda info: None,
-    ) -> int:
-        """Notes the files that are new or changed, and returns the first day that they bear on.
-
-        `noted` is told of each, in the transaction that stores it.
-        """
+    def add(self, paths: Iterable[Path], request: Request = EVERYTHING, from_archive: bool = False) -> set[StationDay]:
+        """Notes the files that are new or changed, and returns the days that they bear on."""
         stamped = ((path, FROM_ARCHIVE if from_archive else files.stamp_of(path)) for path in paths)
         unknown = (
             pair for pair in stamped if not self._is_known(files.state_of(self.catalog, *pair, self.model), pair[0])
         )
-        first_day = EVER
+        days = set[StationDay]()
         for chunk in chunks(self._workers.map(_peek, unknown, PEEK_BATCH), FILES_PER_COMMIT):
             wanted = [
                 (i, s) for i, s in chunk if isinstance(i, FileError) or request.wants(i.receiver.station, *i[2:4])
             ]
             self.problems += [info for info, _ in wanted if isinstance(info, FileError)]
-            with self.catalog.writing():
-                first_day = min(first_day, files.register(self.catalog, wanted, self.model))
-                for info in (info for info, _ in wanted if isinstance(info, FileInfo)):
-                    noted(info)
-        return first_day
+            days |= files.register(self.catalog, wanted, self.model)
+        return days
 
-    def add_from_archive(
-        self, archive: Archive, names: Iterable[str], cache: Path, advance: Callable[[int], None]
-    ) -> None:
-        """Downloads and searches at once. A file that was scanned before is not fetched, even if the cache lost it."""
+    def add_from_archive(self, archive: Archive, names: Iterable[str], cache: Path, advance: Advance) -> None:
+        """Downloads and searches at once. A file that was scanned before is fetched only as a new one's neighbour."""
         paths = downloaded(archive.fetch(filter(self.is_new_in_archive, names), cache, by_day=True), self.problems)
         for chunk in chunks(paths, DOWNLOADS_PER_WORKER * self._workers.count):
-            first_day = self.add(chunk, from_archive=True)
-            self.search(advance, first_day)
-            if first_day != EVER:
-                settle(self.catalog, last_day=first_day - 2)
+            days = self.add(chunk, from_archive=True)
+            needed = {info.path for span in self._spans(days) for info in span.infos}
+            gone = [path.name for path in needed if not path.exists() and path.is_relative_to(cache.absolute())]
+            list(archive.fetch(gone, cache, by_day=True))
+            self._search_all(days, advance)
+            settle(self.catalog, last_day=min(days, default=(-EVER, ""))[0] - 2)
 
     def is_new_in_archive(self, name: str) -> bool:
         return not self._is_known(files.state_in_archive(self.catalog, name, self.model), name)
 
-    def search(self, advance: Callable[[int], None] = lambda files: None, first_day: int = -EVER) -> None:
-        """Does the searching that is pending from this day on, and settles the days that are left well behind."""
-        day = None
-        for batch in self._workers.map(self._search, _batches(files.pending_spans(self.catalog, first_day, JOB_S))):
+    def finish(self, days: set[StationDay] | None = None, advance: Advance = lambda files: None) -> None:
+        """Does what is pending for this model, on these days or on all."""
+        self._search_all(days, advance)
+        if days is None:
+            settle(self.catalog)
+        for day in sorted({day for day, _ in days or ()}):
+            settle(self.catalog, day - 3, day + RECORD_DAYS + 2)
+
+    def _spans(self, days: set[StationDay] | None) -> Iterator[Span]:
+        return files.pending_spans(self.catalog, self.model, JOB_S, days)
+
+    def _search_all(self, days: set[StationDay] | None, advance: Advance) -> None:
+        """A long search settles the days that it has left well behind, so that their events show at once."""
+        day = -EVER
+        for batch in self._workers.map(self._search, _batches(self._spans(days))):
             with self.catalog.writing():
                 done = sum(self._store(*result) for result in batch)
             self.new += done
             advance(done)
-            if day != (day := batch[-1][0].start // DAY_S):
-                settle(self.catalog, first_day - 1, day - 2)
-
-    def finish(self, advance: Callable[[int], None] = lambda files: None, first_day: int = -EVER) -> None:
-        self.search(advance, first_day)
-        settle(self.catalog, first_day - 3)
+            if days is None and day != (day := batch[-1][0].start // DAY_S):
+                settle(self.catalog, last_day=day - 2)
 
     def _is_known(self, state: files.State | None, path: Path | str) -> bool:
         if state is None:

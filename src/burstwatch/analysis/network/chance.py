@@ -11,7 +11,7 @@ from burstwatch.analysis.network.evidence import Tallies, judge
 from burstwatch.analysis.network.grouping import Sighting, group
 from burstwatch.core.events import MIN_EVENT_SCORE
 
-SLIDES = 5
+SLIDES, CERTAIN_SITES = 5, 3
 
 
 def shared_events(sightings: Sequence[Sighting], network: Network, tallies: Tallies) -> int:
@@ -20,7 +20,11 @@ def shared_events(sightings: Sequence[Sighting], network: Network, tallies: Tall
 
 
 def chance_events(sightings: Sequence[Sighting], covers: Sequence[Cover], network: Network, tallies: Tallies) -> float:
-    """The mean count after each site is slid in time on its own, round the times at which it was recording."""
+    """The mean count after each site is slid in time on its own, round the times at which it was recording.
+
+    What three sites or more saw together is left out: slid apart, one real burst would become many lone ones.
+    """
+    sightings = [s for members in group(sightings) if len({s.site for s in members}) < CERTAIN_SITES for s in members]
     spans = defaultdict[str, list[Cover]](list)
     for span in joined(c._replace(key=(network.site(c.key[0]), ""), low=0, high=0) for c in covers):
         spans[span.key[0]].append(span)

@@ -22,6 +22,7 @@ CREATE INDEX files_by_name ON files (name);
 -- Work that is still to do. Steps: 0 search a half hour, 1 assemble a station's day, 2 survey a day, 3 merge a day.
 CREATE TABLE pending (
     step INTEGER, day INTEGER, station TEXT, slot INTEGER,
+    model TEXT,  -- the one to search with
     PRIMARY KEY (step, day, station, slot)
 ) WITHOUT ROWID;
 
@@ -85,7 +86,7 @@ CREATE INDEX reviews_by_time ON reviews (start);
 CREATE TABLE watches (source TEXT PRIMARY KEY, latest REAL NOT NULL) WITHOUT ROWID;
 
 -- Times with new data, whose events have not yet been checked for alerts.
-CREATE TABLE fresh (start REAL, "end" REAL, PRIMARY KEY (start, "end")) WITHOUT ROWID;
+CREATE TABLE fresh (start REAL, "end" REAL, station TEXT, PRIMARY KEY (start, "end", station)) WITHOUT ROWID;
 
 CREATE TABLE alerts (
     id TEXT PRIMARY KEY,

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +21,7 @@ TICK_MS = 100
 HALF_WRITTEN_S = 120
 # After a longer pause, use `scan` for the days before.
 CATCH_UP_S = 7 * DAY_S
+POLLS_BETWEEN_TRIES = 4
 
 
 class Source(ABC):
@@ -34,7 +35,7 @@ class Source(ABC):
         """The files that were there at the start. `since` is when this source was last watched."""
 
     @abstractmethod
-    def arrivals(self, wait: bool) -> list[Path]:
+    def arrivals(self, wait: bool) -> Iterable[Path]:
         """The files that have become whole since the last call. Waits a moment for some, if asked to."""
 
     @abstractmethod
@@ -49,7 +50,13 @@ class Folder(Source):
             raise FileError(folder, "no such folder")
         self._folder, self.name = folder.resolve(), str(folder.resolve())
         self._changes = watchfiles.watch(
-            self._folder, watch_filter=None, debounce=3 * TICK_MS, step=20, rust_timeout=TICK_MS, yield_on_timeout=True
+            self._folder,
+            watch_filter=None,
+            debounce=3 * TICK_MS,
+            step=20,
+            rust_timeout=TICK_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
         )
         self._unfinished: dict[Path, float] = {}
         self._early = self._changed()  # the watch begins now, so no file can fall between it and the backlog
@@ -60,7 +67,7 @@ class Folder(Source):
                 if time.time() - path.stat().st_mtime > HALF_WRITTEN_S or self._is_whole(path):
                     yield path
 
-    def arrivals(self, wait: bool) -> list[Path]:
+    def arrivals(self, wait: bool) -> Iterable[Path]:
         changed, self._early = self._early | self._changed(), set()
         given_up = [path for path, since in self._unfinished.items() if time.monotonic() - since > HALF_WRITTEN_S]
         for path in given_up:
@@ -103,7 +110,7 @@ class ArchivePoll(Source):
     ) -> None:
         self._archive, self._stations, self._cache = Archive(url), stations, cache
         self._every_s, self._log, self._due = every_s, log, 0.0
-        self._listed = set[str]()
+        self._listed, self._failed = set[str](), dict[str, float]()
         self._is_new = is_new
 
     def backlog(self, since: float | None) -> Iterator[Path]:
@@ -116,7 +123,7 @@ class ArchivePoll(Source):
         names.sort(key=lambda name: (station_and_start(name)[1] or 0) < time.time() - 8 * USUAL_FILE_S)
         return self._fetch(names)
 
-    def arrivals(self, wait: bool) -> list[Path]:
+    def arrivals(self, wait: bool) -> Iterable[Path]:
         if time.monotonic() < self._due:
             time.sleep(wait * TICK_MS / 1000)
             return []
@@ -124,14 +131,16 @@ class ArchivePoll(Source):
         if (names := self._list(time.time() - DAY_S)) is None:
             return []
         new, self._listed = [name for name in names if name not in self._listed], set(names)
-        return list(self._fetch(new))
+        self._failed = {name: due for name, due in self._failed.items() if name in self._listed}
+        again = [name for name, due in self._failed.items() if due < time.monotonic()]
+        return self._fetch(new + again)
 
     def close(self) -> None:
         self._archive.close()
 
     def _list(self, since: float) -> list[str] | None:
         problems = list[FileError]()
-        whole_days = since // DAY_S * DAY_S + USUAL_FILE_S, (time.time() // DAY_S + 1) * DAY_S
+        whole_days = since // DAY_S * DAY_S, (time.time() // DAY_S + 1) * DAY_S
         names = list(archive_names(self._archive, Request(*whole_days, self._stations), problems, lambda _: None))
         failures = [problem for problem in problems if not isinstance(problem, Missing)]
         for problem in failures:
@@ -139,7 +148,8 @@ class ArchivePoll(Source):
         return None if failures else names
 
     def _fetch(self, names: list[str]) -> Iterator[Path]:
-        """What cannot be had now counts as new at the next poll."""
+        """What cannot be had now is tried again some polls later, after the files that are new then."""
+        self._failed = {name: due for name, due in self._failed.items() if name not in names}
         wanted = list(filter(self._is_new, names))
         problems, missing = list[FileError](), set(wanted)
         for path in downloaded(self._archive.fetch(wanted, self._cache, by_day=True), problems):
@@ -147,4 +157,4 @@ class ArchivePoll(Source):
             yield path
         for problem in problems:
             self._log(f"warning: {problem}")
-        self._listed = self._listed - missing
+        self._failed |= dict.fromkeys(missing, time.monotonic() + POLLS_BETWEEN_TRIES * self._every_s)

@@ -1,17 +1,17 @@
 """The loop of `watch`: scan what arrives, raise what is new, and catch up on the rest in between."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from burstwatch.analysis.network.grouping import MAX_GAP_S
 from burstwatch.catalog import outbox
 from burstwatch.catalog.events import Selection, select_events
 from burstwatch.catalog.outbox import Alert
-from burstwatch.catalog.pending import EVER
+from burstwatch.catalog.pending import days_of
 from burstwatch.core.ahead import chunks
 from burstwatch.core.boxes import FAMILY
 from burstwatch.core.clock import DAY_S
@@ -21,6 +21,7 @@ from burstwatch.pipeline.live.messages import event_alert, silence_alert
 from burstwatch.pipeline.live.silence import SilenceWatch
 from burstwatch.pipeline.live.sources import Source
 from burstwatch.pipeline.live.targets import AppriseTarget, Target
+from burstwatch.pipeline.loading import try_peek
 from burstwatch.pipeline.scan import Scanner
 
 # Few enough that a file which arrives meanwhile does not wait long.
@@ -69,48 +70,47 @@ class Watcher:
     def _follow(self) -> None:
         self._catalog.insert("watches", [(self._source.name, time.time())], "IGNORE")
         self._log(f"watching {self._source.name}")
-        if (fresh := self._catalog.value("SELECT min(start) FROM fresh")) is not None:
-            self._finish(int(fresh // DAY_S) - 1)  # a kill came between a file and its alert
+        self._raise_fresh()  # a kill may have come between a file and its alert
         backlog, behind, due = self._source.backlog(self._since), True, 0.0
         while True:
             for paths in chunks(self._source.arrivals(wait=not behind), FILES_PER_ROUND):
-                self._take(paths, live=True)
-            if behind and (paths := list(islice(backlog, FILES_PER_ROUND))):
-                self._take(paths, live=False)
-            elif behind:
-                behind = False
-                self._finish(-EVER)
-                self._silence.recall()
-                self._log(f"caught up: {self._scanner.new} new files")
+                self._take(paths, paths)
+                if not behind:
+                    self._catalog.insert("watches", [(self._source.name, time.time())])
+            if behind:
+                paths = list(islice(backlog, FILES_PER_ROUND))
+                self._take(paths, filter(self._came_while_down, paths), last=not paths)
+                self._raise_events(time.time() - self._rules.max_age_s, time.time())
+                if not (behind := bool(paths)):
+                    self._silence.recall()
+                    self._log(f"caught up: {self._scanner.new} new files")
             elif time.monotonic() > due:
                 due = time.monotonic() + HOUSEKEEPING_S
                 self._report_silence()
 
-    def _take(self, paths: list[Path], live: bool) -> None:
-        first_day = self._scanner.add(paths, from_archive=self._source.from_archive, noted=partial(self._note, live))
-        if live:
-            self._catalog.insert("watches", [(self._source.name, time.time())])
-        self._finish(first_day)
-
-    def _note(self, live: bool, info: FileInfo) -> None:
-        if live:
-            self._silence.heard(info)
-        if live or self._is_recent(info):
-            self._catalog.insert("fresh", [(info.start, info.end)], "IGNORE")
-
-    def _is_recent(self, info: FileInfo) -> bool:
-        """By its data; or by when it was written, if that was while a watch of this folder was down."""
-        written = 0.0
-        if self._since is not None and not self._source.from_archive:
-            with suppress(OSError):
-                written = info.path.stat().st_mtime
-        return max(info.end, written if written > (self._since or 0) else 0) > time.time() - self._rules.max_age_s
-
-    def _finish(self, first_day: int) -> None:
-        self._scanner.finish(first_day=first_day)
+    def _take(self, paths: list[Path], fresh: Iterable[Path], last: bool = False) -> None:
+        """A fresh file can raise an alert even if a `scan` has come to it first."""
+        with self._catalog.writing():
+            days = self._scanner.add(paths, from_archive=self._source.from_archive)
+            for info in (info for info in map(try_peek, fresh) if isinstance(info, FileInfo)):
+                self._silence.heard(info)
+                self._catalog.insert("fresh", [(info.start, info.end, info.receiver.station)], "IGNORE")
+        self._scanner.finish(None if last else days)
         while self._scanner.problems:
             self._log(f"error: {self._scanner.problems.pop()}")
-        for start, end in self._catalog.rows("SELECT * FROM fresh"):
+        self._raise_fresh()
+
+    def _came_while_down(self, path: Path) -> bool:
+        with suppress(OSError):
+            if self._since is not None and not self._source.from_archive:
+                return path.stat().st_mtime > max(self._since, time.time() - self._rules.max_age_s)
+        return False
+
+    def _raise_fresh(self) -> None:
+        rows = self._catalog.rows("SELECT * FROM fresh")
+        days = {(day, station) for start, end, station in rows for day in days_of(start - 3600, end + 3600)}
+        self._scanner.finish(days)
+        for start, end in sorted({row[:2] for row in rows}):
             self._raise_events(start, end)
             self._catalog.run('DELETE FROM fresh WHERE start = ? AND "end" = ?', start, end)
 
@@ -119,12 +119,14 @@ class Watcher:
         selection = Selection(start - DAY_S, end + 600, self._rules.types, min_score=self._rules.min_score)
         plotted = any(isinstance(courier.target, AppriseTarget) for courier in self._couriers)
         for event in list(select_events(self._catalog, selection)):
-            if event.box.end > start - 600 and not outbox.follow_alert(self._catalog, event):
-                self._raise(event_alert(self._catalog, event, plotted), FAMILY[event.type], event.box[1:3])
+            family, (first, last) = FAMILY[event.type], event.box[1:3]
+            if last > start - 600 and not outbox.extend_alert(self._catalog, family, first, last, MAX_GAP_S[family]):
+                self._raise(event_alert(self._catalog, event, plotted), family, (first, last))
 
     def _report_silence(self) -> None:
         for station, last in self._silence.fallen_silent() if self._rules.silent_after_s else ():
-            self._raise(silence_alert(station, last), f"silence {station}", (last, last))
+            if not outbox.extend_alert(self._catalog, subject := f"silence {station}", last, last, gap=60):
+                self._raise(silence_alert(station, last), subject, (last, last))
 
     def _raise(self, alert: Alert, subject: str, span: tuple[float, float]) -> None:
         if outbox.add_alert(self._catalog, alert, subject, span, [courier.target.id for courier in self._couriers]):

@@ -54,7 +54,7 @@ def _scan(server: Settings, name: str, content: bytes) -> dict[str, Any]:
     station, (_, start, end) = data.receiver.station, data.sources[0]
     with server.open() as catalog:
         scanner = Scanner(catalog, Workers(1), server.models)
-        scanner.finish(first_day=scanner.add([path]))
+        scanner.finish(scanner.add([path]))
         bursts = corrected_bursts(catalog, start - DAY_S, end, station, ending_after=start)
     own = [burst._asdict() for burst in bursts if data.receiver.code in ("", burst.receiver)]
     return {"station": station, "start": to_datetime(start), "end": to_datetime(end), "bursts": own}

@@ -7,11 +7,12 @@ from typing import Annotated
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from burstwatch.analysis.network.clocks import MAX_OFFSET_S
 from burstwatch.analysis.shock.fit import ShockFit, fit_lane
 from burstwatch.catalog.bursts import corrected_bursts
 from burstwatch.catalog.events import members_of
 from burstwatch.catalog.records import clock_offsets, locations_on
-from burstwatch.catalog.reviews import TracedLane, best_match, read_reviews
+from burstwatch.catalog.reviews import TracedLane, read_reviews
 from burstwatch.catalog.windows import read_covers
 from burstwatch.core.clock import DAY_S, to_datetime
 from burstwatch.pipeline.shock import representative
@@ -76,8 +77,12 @@ def get_shock(server: Server, name: str) -> ShockJson | None:
         event = existing_event(catalog, name)
         if event.type != "II":
             return None
-        for review in reversed(read_reviews(catalog, *event.box[1:3])) if event.speed_km_s else ():
-            if isinstance(review, TracedLane) and best_match(review.event.box._replace(type="II"), [event.box]) == 0:
+        for review in (
+            reversed(read_reviews(catalog, event.box.start - MAX_OFFSET_S, event.box.end + MAX_OFFSET_S))
+            if event.speed_km_s
+            else ()
+        ):
+            if isinstance(review, TracedLane) and review.speed_km_s == event.speed_km_s:
                 return shock_json(review.station, review.receiver, fit_lane(review.points, review.lane), reviewed=True)
         if not (shocks := shocks_of(catalog, members_of(catalog, event))):
             return None

@@ -1,13 +1,13 @@
 """Verdicts, boxes and lanes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path
 
 from burstwatch.analysis.shock.fit import fit_lane
 from burstwatch.catalog.bursts import corrected_bursts
 from burstwatch.catalog.database import Catalog
-from burstwatch.catalog.events import as_detected, event_at
+from burstwatch.catalog.events import as_detected, event_at, members_of
 from burstwatch.catalog.pending import days_of
 from burstwatch.catalog.records import clock_offsets
 from burstwatch.catalog.reviews import BoxEdit, Review, TracedLane, Verdict, add_review, best_match, undo_review
@@ -15,12 +15,15 @@ from burstwatch.catalog.settling import merge_days
 from burstwatch.core.boxes import Box
 from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import DAY_S
-from burstwatch.pipeline.stored import measured_burst
+from burstwatch.core.events import Event
+from burstwatch.pipeline.stored import brightest_first, measured_burst
 from burstwatch.web.context import Server, existing_event
 from burstwatch.web.routes.pictures import shock_json
 from burstwatch.web.schema import BoxChange, DrawnBox, LaneGiven, Reviewed, ShockJson, VerdictGiven
 
 router = APIRouter(tags=["reviews"])
+# The number of an event's bursts by which its review finds it again.
+ANCHORS = 5
 
 
 class LaneReviewed(Reviewed):
@@ -32,7 +35,7 @@ def give_verdict(server: Server, name: str, given: VerdictGiven) -> Reviewed:
     with server.open() as catalog, catalog.writing():
         event = existing_event(catalog, name)
         now = {"verdict": event.verdict, "type": event.type, "note": event.note} | given.model_dump(exclude_none=True)
-        return _store(catalog, Verdict(event=as_detected(catalog, event), **now))
+        return _store(catalog, Verdict(**_subject(catalog, event), **now))
 
 
 @router.post("/events/{name}/lane")
@@ -44,9 +47,10 @@ def trace_lane(server: Server, name: str, given: LaneGiven) -> LaneReviewed:
     if not given.save:
         return LaneReviewed(review=None, event=None, shock=shock)
     with server.open() as catalog, catalog.writing():
-        event = as_detected(catalog, existing_event(catalog, name))
-        traced = given.model_dump(include={"station", "receiver", "lane"})
-        stored = _store(catalog, TracedLane(event=event, points=points, speed_km_s=round(fit.speed_km_s), **traced))
+        traced = _subject(catalog, existing_event(catalog, name)) | given.model_dump(
+            include={"station", "receiver", "lane"}
+        )
+        stored = _store(catalog, TracedLane(points=points, speed_km_s=round(fit.speed_km_s), **traced))
     return LaneReviewed(**stored.model_dump(), shock=shock)
 
 
@@ -67,6 +71,10 @@ def undo(server: Server, number: Annotated[int, Path(ge=0, lt=2**63)]) -> Review
             raise HTTPException(404, "there is no such review, or it is undone already")
         undone = BoxEdit(was=review.now, now=review.was) if isinstance(review, BoxEdit) else review
         return Reviewed(review=number, event=_merged_event(catalog, undone))
+
+
+def _subject(catalog: Catalog, event: Event) -> dict[str, Any]:
+    return {"event": as_detected(catalog, event), "bursts": brightest_first(members_of(catalog, event))[:ANCHORS]}
 
 
 def _store(catalog: Catalog, review: Review) -> Reviewed:

@@ -1,5 +1,6 @@
 // Wires the page together: the address after `#`, the keys, and the regular look for news.
 
+import { get } from "./api.js";
 import { $, TYPES, element, say } from "./dom.js";
 import { setUpFiles } from "./files.js";
 import { showHealth } from "./health.js";
@@ -61,16 +62,18 @@ async function route() {
 
 async function openFirst() {
   const [first] = await refreshList();
-  if (first) location.replace(`#event/${first.id}`);
-  else hideViewer();
+  history.replaceState(null, "", first ? `#event/${first.id}` : "#");
+  return first ? route() : hideViewer();
 }
 
 // The open event is shown anew when it grows or more stations see it, unless someone is at work on it.
 async function refresh() {
   if (document.hidden || $("#events-page").hidden || review.isSaving()) return;
-  const listed = (await refreshList()).find((event) => event.id === view.event?.id);
-  const changed = listed && JSON.stringify(listed) !== JSON.stringify(view.event);
-  if (changed && !view.mode && !view.chosen && !review.isSaving() && location.hash === `#event/${listed.id}`) await showEvent(listed.id, true);
+  const [{ event: open }, place] = [view, location.hash];
+  const events = await refreshList();
+  if (!open || view.mode || view.chosen || place !== `#event/${open.id}`) return;
+  const now = events.find((event) => event.id === open.id) ?? (await get(`events/${open.id}`).catch(() => ({}))).event;
+  if (now && JSON.stringify(now) !== JSON.stringify(open) && !review.isSaving() && location.hash === place) await review.reopen(now.id);
 }
 
 async function keepFresh() {

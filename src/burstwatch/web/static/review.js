@@ -26,7 +26,7 @@ async function save(path, body) {
 }
 
 // Shows the same place again, as it now is.
-async function reopen(id) {
+export async function reopen(id) {
   history.replaceState(null, "", id ? `#event/${id}` : `#time/${Math.floor(view.start)}/${Math.ceil(view.end)}`);
   markOpen(id);
   await (id ? showEvent(id, true) : showTime(view.start, view.end, true));
@@ -74,7 +74,8 @@ export function removeChosen() {
 export function undo() {
   inTurn(async () => {
     if (!done.length) return say("Nothing to undo");
-    const { event } = await post(`reviews/${done.pop()}/undo`);
+    const { event } = await post(`reviews/${done.at(-1)}/undo`);
+    done.pop();
     say("Undone");
     if (event && event !== view.event?.id) location.hash = `event/${event}`;
     else await reopen(event);
