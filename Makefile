@@ -8,7 +8,7 @@ demo: $(VENV)/.base
 	$(BIN)/burstwatch demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -29,5 +29,5 @@ $(VENV)/.base: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[cluster,live,train,dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[cluster,live,train,dev]"
 	touch $@ $(VENV)/.base

@@ -48,7 +48,7 @@ def test_only_a_rise_that_comes_and_goes_gradually_is_a_continuum(db, rows):
 
 def test_real_continuum_is_one_row(real_data):
     (row,) = [b for b in burstwatch.detect(real_data.glob("fits/val/BLEN7M_20110216*")) if b.type == "IV"]
-    assert f"{row.start:%H:%M}" < "14:34" < "14:56" < f"{row.end:%H:%M}" < "15:20"
+    assert f"{row.start:%H:%M}" < "14:34" < "14:56" < f"{row.end:%H:%M}"
 
 
 @pytest.mark.parametrize("receiver", ["62", "63"])

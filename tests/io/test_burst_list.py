@@ -46,8 +46,9 @@ def test_saved_by_a_spreadsheet(tmp_path):
     )
 
 
-def test_row_without_a_date_is_a_warning(tmp_path):
-    _, (warning,) = read(tmp_path, b"20220301\t##:##-##:##\n2022031\t11:25-11:27\tIII\tBIR")
+@pytest.mark.parametrize("day", [b"2022031", b"#REF!", b""])
+def test_row_without_a_date_is_a_warning(tmp_path, day):
+    _, (warning,) = read(tmp_path, b"20220301\t##:##-##:##\n" + day + b"\t11:25-11:27\tIII\tBIR")
     assert "line 3" in warning
 
 

@@ -17,11 +17,11 @@ def labels(*boxes):
 
 def test_doubt_spares_only_the_families_it_could_be_and_sure_wins():
     given = labels(("III", (80, 0, 160, 96), 0), ("III", (97, 24, 103, 48), 1))
-    target = assign(given, torch.ones(1), torch.zeros(1, 3, 8, 32))
+    target = assign(given, torch.ones(1), torch.zeros(1, 4, 8, 32))
     assert target.present.nonzero().tolist() == [[0, 1, 2, 12], [0, 1, 3, 12]]
     assert target.weight[0, 1, 2, 12] > 0
-    assert target.weight[0, :, 6, 17].tolist() == [1, 0, 1]
-    assert target.weight[0, :, 6, 28].tolist() == [1, 1, 1]
+    assert target.weight[0, :, 6, 17].tolist() == [1, 0, 1, 1]
+    assert target.weight[0, :, 6, 28].tolist() == [1, 1, 1, 1]
 
 
 def test_learns_to_give_back_its_labels():

@@ -17,7 +17,7 @@ from burstwatch.training.plan import Hardware, Plan
 from burstwatch.training.recipes import make_recipe
 
 CPU = Hardware("cpu", workers=0)
-PLAN = Plan("scout", (), steps=6, seed=3)
+PLAN = Plan("scout", (), steps=6, seed=3, settings={"int8": False})
 
 
 def weights(folder):
@@ -52,6 +52,7 @@ def test_finished_run_trains_no_further(finished):
     torch.testing.assert_close(weights(finished), before, rtol=0, atol=0)
 
 
+@pytest.mark.filterwarnings("ignore:This DataLoader will create")  # on one core
 def test_workers_do_not_change_the_batches():
     recipe = make_recipe("scout", {})
     recipe.load([])

@@ -5,17 +5,23 @@ from builders import run
 
 from burstwatch.datasets.render import render
 from burstwatch.datasets.storage import read_dataset
+from burstwatch.detection.background import estimate_background
 from burstwatch.detection.loading import SCOUT
+from burstwatch.detection.strip import to_strips
 from burstwatch.detection.views.picture import PictureView
+from burstwatch.detection.views.scout import make_view
 from burstwatch.training.explain import Explainer
 from burstwatch.training.recipes import load_network
 
 
-def test_scouts_two_files_hold_the_same_weights():
+def test_the_quantised_scout_scores_as_its_floating_point_weights_do(hour):
     recipe, network = load_network(SCOUT)
-    inputs = {"image": torch.randn(1, 1, 96, 256), "bands": torch.ones(1, 2, 96, 1)}
-    scores = onnxruntime.InferenceSession(SCOUT).run(["scores"], {name: x.numpy() for name, x in inputs.items()})[0]
-    np.testing.assert_allclose(scores, recipe.deployable(network).module(**inputs)[1].detach(), atol=1e-4)
+    (strip,) = to_strips(hour.spectrogram)
+    view = make_view(strip.db, strip.frequencies, estimate_background(strip.db))
+    inputs = {"image": view.image[None], "bands": view.bands[None]}
+    (scores,) = onnxruntime.InferenceSession(SCOUT).run(["scores"], inputs)
+    exact = recipe.deployable(network).module(*map(torch.from_numpy, inputs.values()))[1].detach().numpy()
+    assert np.abs(scores - exact)[exact > 0.3].mean() < 0.03
 
 
 def test_grad_cam_points_at_the_burst_of_the_type_asked_for(hour_set):

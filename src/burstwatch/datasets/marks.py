@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 # A shorter piece of a long burst cannot be typed.
-MIN_SURE_SECONDS = {"II": 45, "IIIs": 10, "IV": 200, "V": 25}
+MIN_SURE_SECONDS = {"I": 200, "II": 45, "IIIs": 10, "IV": 200, "V": 25}
 
 
 class Mark(NamedTuple):

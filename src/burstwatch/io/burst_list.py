@@ -11,7 +11,7 @@ from burstwatch.io.reports import ListedBurst, Report, report_lines
 DATED = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?:[\s,;|]+(.*))?")
 PRODUCT = re.compile(r"Product:.*(\d{4})_(\d\d)\.txt", re.IGNORECASE)
 # A line without a date is a header, a legend or a remark, unless it starts with a digit or has times and a type.
-LOOKS_LIKE_ROW = re.compile(r"\d|(?!#).*\d\d[:.]\d\d\W{1,3}\d\d[:.]\d\d[\s,;|]+(?:I|V|CTM)")
+LOOKS_LIKE_ROW = re.compile(r"\d|(?!#[\s\d]).*\d\d[:.]\d\d\W{1,3}\d\d[:.]\d\d[\s,;|]+(?:I|V|CTM)")
 # The marks between hours and minutes, and between the two times, are mistyped in every possible way.
 TIMES = re.compile(r"(\d\d?)[^\d\s]?(\d\d)\s*[^\d\s]{1,2}\s*(\d\d?)[^\d\s]?(\d\d)\+*(?:[\s,;|]+(.*))?")
 NO_TIMES = re.compile(r"[#:.\s,;|-]*")

@@ -21,7 +21,7 @@ from burstwatch.plots.raster import frequency_rows, raster
 
 SIZE_INCHES, DPI = (10, 4.2), 160
 PIXELS_HIGH, MAX_PIXELS_WIDE = 540, 1800
-COLOURS = {"I": "#ffffff", "II": "#4df0ff", "III": "#8dff7a", "IV": "#ffffff"}
+COLOURS = {"I": "#ffd866", "II": "#4df0ff", "III": "#8dff7a", "IV": "#ffffff"}
 MISSING_COLOUR = "#8c8c8c"
 
 

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from burstwatch.core.boxes import FAMILY
 from burstwatch.datasets.compose.scene import Scene
 
-TYPE_WEIGHT = {"I": 0.4, "II": 1.5, "III": 0.7, "IIIs": 1.3, "IV": 1.0, "V": 1.0}
+TYPE_WEIGHT = {"I": 0.7, "II": 1.5, "III": 0.7, "IIIs": 1.3, "IV": 1.0, "V": 0.7}
 
 
 class Pick(NamedTuple):

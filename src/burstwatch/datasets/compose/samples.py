@@ -21,25 +21,25 @@ WIDTH = 768
 MAX_LABELS = 24
 # The share of windows made in each way. One that the library has no data for falls back on simulation.
 RECIPES = {
-    "real burst": 0.14,
-    "picture": 0.04,
+    "real burst": 0.13,
+    "picture": 0.06,
     "transplanted burst": 0.10,
-    "transplanted picture": 0.16,
+    "transplanted picture": 0.18,
     "transplanted interference": 0.11,
     "interference from a picture": 0.11,
     "background": 0.07,
-    "simulated": 0.27,
+    "simulated": 0.24,
 }
 # The chance that a simulated window holds each type, and its peak in dB. Long types come first, and lie beneath.
 SIMULATED = {
-    "I": (0.13, 1.0, 10),
+    "I": (0.24, 1.5, 14),
     "IV": (0.14, 1.5, 18),
     "II": (0.42, 1.0, 24),
-    "V": (0.10, 3.0, 30),
-    "IIIs": (0.35, 0.9, 24),
+    "V": (0.06, 3.0, 30),
+    "IIIs": (0.40, 0.9, 28),
     "III": (0.50, 0.8, 22),
 }
-INTERFERENCE_SHARE = {"impulses": 2, "blocks": 2, "slewing": 2.2, "gain-steps": 1.7, "pulses": 1.5, "caustic": 0.4}
+INTERFERENCE_SHARE = {"impulses": 2.5, "blocks": 2, "slewing": 3, "gain-steps": 1.7, "pulses": 2, "caustic": 0.4}
 
 
 class Sample(NamedTuple):

@@ -20,12 +20,17 @@ def type_iii(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndar
 
 def type_iii_group(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndarray:
     """Three or more beams, less than a minute apart."""
-    count = round(log_uniform(rng, 3, 26))
+    count = round(log_uniform(rng, 3, 34))
     # A small gamma shape bunches the beams into clumps that merge, with pauses between them.
     bunching = log_uniform(rng, 0.2, 1.5)
     waits = np.minimum(0.8 + rng.gamma(bunching, log_uniform(rng, 25, 220) / count / bunching, count - 1), 45)
     waits[rng.integers(count - 1)] += max(18 - waits.sum(), 0)
-    return _beams(rng, frequencies, cadence, np.cumsum([0, *waits]), _band(rng, frequencies))
+    power = _beams(rng, frequencies, cadence, np.cumsum([0, *waits]), _band(rng, frequencies))
+    if count > 8 and rng.random() < 0.4:  # beams too many to tell apart make a glow between the bright ones
+        times = np.arange(power.shape[1], dtype=np.float32) * cadence
+        glow = plateau(times, 8, float(waits.sum()), 2, rng.uniform(2, 8)) * np.exp(0.6 * wander(rng, times, 8))
+        power += np.outer(power.mean(axis=1), glow) * np.float32(log_uniform(rng, 0.2, 2))
+    return power
 
 
 def type_v(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndarray:
@@ -46,7 +51,7 @@ def type_v(rng: Generator, frequencies: np.ndarray, cadence: float) -> np.ndarra
 def _band(rng: Generator, frequencies: np.ndarray, centre_below: float = 450) -> tuple[float, float]:
     """The ends of the emitting band in log MHz, with its centre where the receiver sees it."""
     bottom = max(frequencies.min(), min(22, frequencies.max() / 1.5))
-    ceiling = centre_below if rng.random() < 0.3 else min(centre_below, 110)
+    ceiling = centre_below if rng.random() < 0.35 else min(centre_below, 110)
     centre = np.log(log_uniform(rng, bottom, min(frequencies.max(), max(ceiling, 1.4 * bottom))))
     half = log_uniform(rng, 0.12, 0.9)
     return float(centre - half), float(centre + half)

@@ -35,9 +35,9 @@ def type_i(rng: Generator, frequencies: np.ndarray, cadence: float, duration_s: 
     centre = rng.uniform(
         max(log_f.min(), min(np.log(70), log_f.max())), max(log_f.min(), min(log_f.max(), np.log(350)))
     )
-    half = rng.uniform(0.08, 0.35)
+    half = rng.uniform(0.08, 0.45)
     band = plateau(log_f[:, None], centre - half, centre + half, 0.1, 0.1)
     chains = patches(rng, log_f, rng.uniform(0.04, 0.12), times, log_uniform(rng, 15, 70))
-    spikes = patches(rng, log_f, rng.uniform(0.02, 0.06), times, rng.uniform(0.7, 2.5))
+    spikes = patches(rng, log_f, log_uniform(rng, 0.02, 0.14), times, rng.uniform(0.7, 2.5))
     activity = np.maximum(spikes + rng.uniform(0.3, 0.8) * chains - rng.uniform(0.7, 1.7), 0)
     return band * (activity**2 + log_uniform(rng, 0.02, 0.3)) * plateau(times, 60, duration - 60, 20, 20)

@@ -21,7 +21,7 @@ BURSTS: dict[str, Callable[[Generator, np.ndarray, float], np.ndarray]] = {
     "V": type_v,
 }
 # A sure label needs this many channel-seconds clear of the noise, of 200 channels; a fifth of it makes an unsure one.
-SURE_AREA = {"I": 150, "II": 260, "III": 32, "IIIs": 70, "IV": 7000, "V": 250}
+SURE_AREA = {"I": 1500, "II": 260, "III": 32, "IIIs": 70, "IV": 7000, "V": 250}
 CLEAR_OF_NOISE = 2.5
 
 

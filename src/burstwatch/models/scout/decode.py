@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from burstwatch.models.scout.network import CELL_HEIGHT, CELL_WIDTH, FAMILIES, III_TYPES, Scout, cell_centres
 
-TYPES: Final = "II", *III_TYPES, "IV"
+TYPES: Final = "II", *III_TYPES, "IV", "I"
 
 
 class DecodedScout(nn.Module):

@@ -15,10 +15,10 @@ from burstwatch.datasets.labels import LABEL_TYPES
 from burstwatch.models.scout.network import CELL_HEIGHT, CELL_WIDTH, FAMILIES, III_TYPES, Cells, cell_centres
 
 # The families that a doubtful region of each type might turn out to be.
-MIGHT_BE = {"I": ("III", "IV"), "III": ("III",), "IIIs": ("III",), "V": ("III", "IV")}
+MIGHT_BE = {"I": ("I", "III", "IV"), "III": ("III",), "IIIs": ("III", "I"), "V": ("III", "IV")}
 # The cells in a usual burst of each family, and a weight that evens out their sizes.
-USUAL_CELLS = (150.0, 16.0, 350.0)
-FAMILY_WEIGHT = (0.22, 1.0, 0.12)
+USUAL_CELLS = (150.0, 16.0, 350.0, 300.0)
+FAMILY_WEIGHT = (0.22, 1.0, 0.12, 0.15)
 SUBTYPE_WEIGHT = 0.15
 REACH_WEIGHT = 0.35
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-FAMILIES = ("II", "III", "IV")
+FAMILIES = ("II", "III", "IV", "I")
 III_TYPES: Final = ("III", "IIIs", "V")
 CELL_WIDTH, CELL_HEIGHT = 8, 12
 PRIOR_LOGIT = -4.0
