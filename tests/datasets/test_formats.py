@@ -1,9 +1,12 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pycocotools.coco import COCO
 
 from burstwatch import FileError
@@ -151,3 +154,23 @@ def test_rendered_box_holds_its_burst(hour_set, style):
     if style == "z-score":  # 450 to 170 MHz is not observed
         assert not pixels[: int(128 * np.log(450 / 170) / np.log(9)) - 1].any()
     assert [style_of(drawn.path) for drawn in render_files([entry], [view])] == [style.replace("mean-max", "z-score")]
+
+
+@pytest.fixture(scope="module", params=["coco", "yolo", "labelme", "voc"])
+def written(request, pictures, tmp_path_factory):
+    write_dataset(read_splits(pictures), folder := tmp_path_factory.mktemp("written") / "set", request.param)
+    return folder
+
+
+@given(st.data(), st.sampled_from([b"", b"-1", b"nan", b"null", b"[]", b"\n", b"\0", b"\xff", b"9" * 5000]))
+def test_any_slip_in_a_label_file_gives_labels_or_a_file_error(written, data, slip):
+    path = data.draw(st.sampled_from([path for path in sorted(written.rglob("*.*")) if path.suffix != ".png"]))
+    clean = path.read_bytes()
+    start, end = data.draw(st.sampled_from([word.span() for word in re.finditer(rb"[\w.]+", clean)]))
+    path.write_bytes(clean[:start] + slip + clean[end:])
+    try:
+        assert all(np.isfinite(label.corners).all() for e in read_dataset(written, "train") for label in e.labels)
+    except FileError as error:
+        assert error.cause
+    finally:
+        path.write_bytes(clean)

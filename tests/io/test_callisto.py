@@ -172,6 +172,11 @@ def test_any_damage_gives_data_or_a_file_error(tmp_path_factory, edits):
         assert error.cause
 
 
+def test_samples_without_a_finite_time_are_dropped(tmp_path):
+    times = np.where(np.arange(240) < 230, 0.25 * np.arange(240), np.inf)
+    assert read_file(write_fits(tmp_path / "a.fit", times=times)).values.shape == (20, 230)
+
+
 def test_every_real_file_agrees_with_astropy(real_data):
     paths = sorted(real_data.glob("fits/*/*"))
     assert len(paths) > 400

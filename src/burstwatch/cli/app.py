@@ -1,5 +1,6 @@
 """The `burstwatch` command."""
 
+import gc
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -66,6 +67,7 @@ def _options(
 
 
 def main() -> None:
+    gc.freeze()  # what was imported lives to the end, and need not be searched for garbage
     try:
         app(prog_name="burstwatch")
     except BurstwatchError as error:

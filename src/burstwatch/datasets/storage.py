@@ -3,7 +3,8 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -32,17 +33,28 @@ class ClassRow(BaseModel):
 
 def read_dataset(path: Path, split: str) -> list[Entry]:
     """The entries of a split. A path that names one split, such as `val.json` or `fits/val`, gives that one."""
-    readers, split = find_splits(path), named_split(path) or split_called(split) or split
-    if entries := (readers.get(split) or readers.get(UNSPLIT, list))():
-        return entries
+    with _blaming(path):
+        readers, split = find_splits(path), named_split(path) or split_called(split) or split
+        if entries := (readers.get(split) or readers.get(UNSPLIT, list))():
+            return entries
     raise FileError(path, f"holds no labelled data for the split {split!r}")
 
 
 def read_splits(path: Path) -> dict[str, list[Entry]]:
     """Every split of a dataset. One that has no splits is called `train`."""
-    readers = find_splits(path)
-    splits = {split: entries for split in SPLITS if split in readers and (entries := readers[split]())}
+    with _blaming(path):
+        readers = find_splits(path)
+        splits = {split: entries for split in SPLITS if split in readers and (entries := readers[split]())}
     return splits or {"train": read_dataset(path, "train")}
+
+
+@contextmanager
+def _blaming(dataset: Path) -> Iterator[None]:
+    """Labels can name paths that the system refuses, and hold numbers that Python does."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise FileError(dataset, f"cannot be read: {error!s:.300}") from error
 
 
 def listed_pictures(path: Path, split: str, quiet: bool) -> list[tuple[Entry, str]]:

@@ -102,7 +102,8 @@ def _match_axes(values: np.ndarray, table: dict[str, np.ndarray]) -> tuple[np.nd
 
 def _spread_rounded(offsets: np.ndarray) -> np.ndarray:
     """Some early files round TIME down to whole seconds, so that most samples repeat the one before."""
-    steps = np.diff(offsets)
+    with np.errstate(invalid="ignore", over="ignore"):  # infinite times are dropped later
+        steps = np.diff(offsets)
     if (steps == 0).mean() < 0.4 or not (steps >= 0).all() or not steps.any():
         return offsets
     return np.linspace(offsets[0], offsets[-1] + steps[steps > 0].min(), len(offsets), endpoint=False)

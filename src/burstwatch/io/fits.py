@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import numpy as np
-from astropy.io.fits import Card, VerifyError
 from isal import igzip, igzip_lib
 
 from burstwatch.core.errors import FileError
@@ -31,6 +30,8 @@ TOO_LARGE = f"too large: it inflates past the limit of {MAX_BYTES >> 20} MiB"
 
 @lru_cache(maxsize=4096)  # most cards are the same in every file of a receiver
 def _parse_card(card: str) -> Any:
+    from astropy.io.fits import Card, VerifyError  # slow, and many commands read no FITS file
+
     try:
         return Card.fromstring(card).value
     except VerifyError:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from importlib import import_module
 from types import TracebackType
 from typing import Self, TypeVar
 
@@ -37,7 +38,10 @@ class Workers:
         # Forked workers start at once, and the calling script needs no `__main__` guard.
         # Only Linux forks safely, and CUDA does not survive it.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" and not has_cuda() else "spawn")
-        self._pool = pool or (ProcessPoolExecutor(count, context, _prepare_worker) if count > 1 else None)
+        self._pool = pool
+        if pool is None and count > 1:
+            import_module("astropy.io.fits")  # once, and not in each fork
+            self._pool = ProcessPoolExecutor(count, context, _prepare_worker)
 
     def __enter__(self) -> Self:
         self._limits = threadpool_limits(1, "blas")

@@ -54,7 +54,7 @@ def make_view(db: np.ndarray, frequencies: np.ndarray | None, background: Backgr
 
     columns = db.shape[1]
     image = np.empty((1, ROWS, columns + -columns % COLUMN_MULTIPLE), np.float32)
-    np.arcsinh(mixing @ excess(db, background), out=image[0, :, :columns])
+    _asinh(mixing @ excess(db, background), image[0, :, :columns])
     image[0, :, columns:] = 0
 
     bands = np.zeros((2, ROWS, 1), np.float32)
@@ -72,6 +72,13 @@ def view_of_picture(pixels: np.ndarray) -> View:
 
 def to_grey(pixels: np.ndarray) -> np.ndarray:
     return pixels if pixels.ndim == 2 else np.asarray(Image.fromarray(pixels).convert("L"))
+
+
+def _asinh(values: np.ndarray, out: np.ndarray) -> None:
+    """Five times faster than `np.arcsinh` on CPUs without AVX-512."""
+    size = np.abs(values).clip(max=1e15)  # its square must stay finite
+    size += np.sqrt(size * size + 1)
+    np.copysign(np.log(size, out=size), values, out=out)
 
 
 def _channel_positions(frequencies: np.ndarray | None, count: int) -> np.ndarray:
