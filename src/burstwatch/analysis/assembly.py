@@ -13,10 +13,12 @@ from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source
 from burstwatch.detection.detector import Detector
-from burstwatch.detection.stitching import group_pieces
+from burstwatch.detection.stitching import group_pieces, stitch
 
 # Long events come and go. Pieces join across a short lull always, and across a long one if the band stays raised.
 CONTINUUM_LULL_S, STORM_LULL_S, LONG_LULL_S = 420, 1200, 7200
+# A lull is short, too, if it is this share of the pieces on both sides of it.
+LULL_SHARE = 0.3
 MIN_STORM_S = 600
 
 
@@ -70,6 +72,9 @@ def _with_long_events(findings: list[Finding], stretch: list[Searched], threshol
         if location is None or sun_elevation(location, (swell.start + swell.end) / 2) > 0:
             storm, continuum = (sum(max(shared_time(box, swell), 0) for box in kind) for kind in (storms, continua))
             more.append(swell._replace(type="I" if storm > continuum else "IV"))
+    continua, storms = (
+        stitch([box for box in firm + more if box.type == kind], thresholds.firm) for kind in ("IV", "I")
+    )
     more += _bridges(continua, storms, hours, CONTINUUM_LULL_S)
     more += _bridges(storms, continua, hours, STORM_LULL_S)
     return findings + [Finding(box, hours.peak(box)) for box in more]
@@ -84,7 +89,8 @@ def _bridges(pieces: list[Box], barriers: list[Box], hours: Hours, free_lull_s: 
             continue
         if any(shared_time(barrier, lull) > length / 2 for barrier in barriers):
             continue
-        if length <= free_lull_s or hours.stays_raised(bridge, lull.start, lull.end):
+        shorter = min(before.end - before.start, after.end - after.start)
+        if length <= max(free_lull_s, LULL_SHARE * shorter) or hours.stays_raised(bridge, lull.start, lull.end):
             yield bridge
 
 

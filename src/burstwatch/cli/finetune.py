@@ -5,7 +5,7 @@ import typer
 
 from burstwatch.cli import training_options as shared
 from burstwatch.cli.console import counted, print_table
-from burstwatch.cli.options import AsJson, DatasetPath, Seed
+from burstwatch.cli.options import AsJson, DatasetPath, MinScore, Seed
 from burstwatch.core.errors import extra
 from burstwatch.io.atomic import check_writable
 
@@ -16,6 +16,7 @@ def finetune(
     model: Annotated[str, typer.Option(help="The scout to start from.")] = "scout",
     steps: shared.Steps = None,
     seed: Seed = 0,
+    min_score: MinScore = None,
     device: shared.DeviceKind = shared.Device.AUTO,
     workers: shared.SampleWorkers = None,
     as_json: AsJson = False,
@@ -26,7 +27,9 @@ def finetune(
 
     check_writable(output)
     with shared.training_progress() as report:
-        tuned = tuning.finetune(dataset, model, output, steps, seed, shared.hardware(device, workers), report)
+        tuned = tuning.finetune(
+            dataset, model, output, steps, seed, min_score, shared.hardware(device, workers), report
+        )
     scores = {"before": tuned.before, "after": tuned.after}
     if as_json:
         print(json.dumps(tuned._asdict() | {name: score._asdict() for name, score in scores.items()}, default=str))

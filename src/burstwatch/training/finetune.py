@@ -18,7 +18,7 @@ STEPS, LEARNING_RATE = 400, 2e-4
 
 
 class Score(NamedTuple):
-    """At the model's own threshold. A burst is found by a box of any type, at IoU 0.2."""
+    """A burst is found by a box of any type, at IoU 0.2."""
 
     found: int
     missed: int
@@ -34,7 +34,14 @@ class Tuned(NamedTuple):
 
 
 def finetune(
-    dataset: Path, start: str, folder: Path, steps: int | None, seed: int, hardware: Hardware, report: Report
+    dataset: Path,
+    start: str,
+    folder: Path,
+    steps: int | None,
+    seed: int,
+    min_score: float | None,
+    hardware: Hardware,
+    report: Report,
 ) -> Tuned:
     """Learns from the dataset's `train` split, and is judged on the days of `val` that are not in it."""
     splits, (base,) = read_splits(dataset), model_paths([start])
@@ -42,16 +49,17 @@ def finetune(
     held = [entry for entry in splits.get("val", ()) if entry.day not in learnt]
     if not learnt or not held:
         raise FileError(dataset, "needs a train split, and a val split with other days; review at least two days")
-    before = _score(base, held)
+    before = _score(base, held, min_score)
     settings = {"start": start if start == "scout" else str(base.resolve()), "learning_rate": LEARNING_RATE}
     model = train(
         Plan("scout", (str(dataset.resolve()),), steps or STEPS, None, seed, settings), folder, hardware, report
     )
     assert model is not None
-    return Tuned(model, len(held), len({entry.day for entry in held}), before, _score(model, held))
+    return Tuned(model, len(held), len({entry.day for entry in held}), before, _score(model, held, min_score))
 
 
-def _score(model: Path, entries: Sequence[Entry]) -> Score:
+def _score(model: Path, entries: Sequence[Entry], min_score: float | None) -> Score:
     detector = load_detector((model,))
-    table = confusion(match_frames(find_frames(detector, entries), [FITS_IOU], by_type=False), detector.min_score)
+    matches = match_frames(find_frames(detector, entries), [FITS_IOU], by_type=False)
+    table = confusion(matches, detector.threshold(min_score))
     return Score(int(table[:-1, :-1].sum()), int(table[:-1, -1].sum()), int(table[-1, :-1].sum()))
