@@ -1,24 +1,20 @@
 """From the findings of a receiver's windows to one row for each burst."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from burstwatch.analysis.continua import SWELL_MIN_S, SWELL_SCORE, Hours
+from burstwatch.analysis.continua import SWELL_MIN_S, SWELL_SCORE
 from burstwatch.analysis.findings import Finding, Searched
+from burstwatch.analysis.long_events import with_long_events
 from burstwatch.analysis.sun import sun_elevation
-from burstwatch.core.boxes import Box, hull, shared_time
+from burstwatch.core.boxes import hull
 from burstwatch.core.bursts import Burst
 from burstwatch.core.clock import to_datetime
 from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source
 from burstwatch.detection.detector import Detector
-from burstwatch.detection.stitching import group_pieces, stitch
+from burstwatch.detection.stitching import group_pieces
 
-# Long events come and go. Pieces join across a short lull always, and across a long one if the band stays raised.
-CONTINUUM_LULL_S, STORM_LULL_S, LONG_LULL_S = 420, 1200, 7200
-# A lull is short, too, if it is this share of the pieces on both sides of it.
-LULL_SHARE = 0.3
 MIN_STORM_S = 600
 
 
@@ -54,44 +50,13 @@ def _stretches(windows: Iterable[Searched]) -> list[list[Searched]]:
 def _groups(stretch: list[Searched], thresholds: Thresholds) -> list[list[Finding]]:
     findings = [finding for window in stretch for finding in window.findings]
     if stretch[-1].end - stretch[0].start > SWELL_MIN_S or any(finding.box.type == "I" for finding in findings):
-        findings = _with_long_events(findings, stretch, thresholds)
+        with_swells = thresholds.continua and thresholds.least <= SWELL_SCORE
+        findings = with_long_events(findings, stretch, thresholds.firm, with_swells)
     groups = [[findings[i] for i in group] for group in group_pieces([f.box for f in findings], thresholds.firm)]
     boxes = [hull(piece.box for piece in group) for group in groups]
     return [
         group for group, box in zip(groups, boxes, strict=True) if box.type != "I" or box.end - box.start >= MIN_STORM_S
     ]
-
-
-def _with_long_events(findings: list[Finding], stretch: list[Searched], thresholds: Thresholds) -> list[Finding]:
-    """Adds the parts of continua and storms that only a background of hours shows."""
-    hours, location = Hours([window.profile for window in stretch]), stretch[0].receiver.location
-    firm = [finding.box for finding in findings if finding.box.score >= thresholds.firm]
-    continua, storms = ([box for box in firm if box.type == kind] for kind in ("IV", "I"))
-    more = [grown for box in continua if (grown := hours.grown(box)) != box]
-    for swell in hours.swells() if thresholds.continua and thresholds.least <= SWELL_SCORE else ():
-        if location is None or sun_elevation(location, (swell.start + swell.end) / 2) > 0:
-            storm, continuum = (sum(max(shared_time(box, swell), 0) for box in kind) for kind in (storms, continua))
-            more.append(swell._replace(type="I" if storm > continuum else "IV"))
-    continua, storms = (
-        stitch([box for box in firm + more if box.type == kind], thresholds.firm) for kind in ("IV", "I")
-    )
-    more += _bridges(continua, storms, hours, CONTINUUM_LULL_S)
-    more += _bridges(storms, continua, hours, STORM_LULL_S)
-    return findings + [Finding(box, hours.peak(box)) for box in more]
-
-
-def _bridges(pieces: list[Box], barriers: list[Box], hours: Hours, free_lull_s: float) -> Iterator[Box]:
-    """Boxes that join neighbouring pieces of one type, unless an event of the other long type lies between."""
-    for before, after in pairwise(sorted(pieces, key=lambda box: box.start)):
-        bridge, lull = hull([before, after]), before._replace(start=before.end, end=after.start)
-        length = lull.end - lull.start
-        if not 0 < length <= LONG_LULL_S or max(before.low, after.low) > min(before.high, after.high):
-            continue
-        if any(shared_time(barrier, lull) > length / 2 for barrier in barriers):
-            continue
-        shorter = min(before.end - before.start, after.end - after.start)
-        if length <= max(free_lull_s, LULL_SHARE * shorter) or hours.stays_raised(bridge, lull.start, lull.end):
-            yield bridge
 
 
 def _burst(pieces: list[Finding], stretch: Sequence[Searched]) -> Burst:

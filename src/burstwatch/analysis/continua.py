@@ -83,6 +83,10 @@ class Hours:
         """Whether the band of a box is mostly over the background between two times."""
         return bool((self._curve(box)[self._steps(start, end)] >= MIN_EXCESS_DB).mean() >= 0.8)
 
+    def height(self, box: Box) -> float:
+        """The dB that its band reaches for a quarter of its time."""
+        return float(np.quantile(self._curve(box)[self._steps(box.start, box.end)], 0.75))
+
     def peak(self, box: Box) -> Peak:
         bands, steps = self._bands(box), self._steps(box.start, box.end)
         part = self._excess[bands, steps]

@@ -123,7 +123,10 @@ def _export(learner: Learner, entries: list[Entry], held_out: list[Entry], path:
     card = recipe.card
     card.trained_days = tuple(sorted({*card.trained_days, *(entry.day for entry in entries)}))
     card.training = {"steps": learner.global_step, "minutes": round(learner.seconds / 60, 1), "seed": learner.plan.seed}
-    card.training["settings"] = recipe.settings.model_dump(mode="json")
+    card.training["settings"] = {  # a model file is passed on, so it names other models without their folders
+        name: Path(value).name if value and name in ("start", "teacher") else value
+        for name, value in recipe.settings.model_dump(mode="json").items()
+    }
     save_weights(learner.trained_network(), path)
     write_model(graph, card, path)
     if any(entry.bursts for entry in held_out):
