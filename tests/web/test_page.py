@@ -139,6 +139,7 @@ def test_live_updates_filters_and_names_as_text(page, serve, catalog, hour, tmp_
     name = "<img src=x onerror=alert(1)>"
     page.goto(serve(catalog))
     expect(page.locator("#events tbody tr")).to_have_count(5)
+    expect(page.locator("#events tbody tr").first).to_have_attribute("aria-selected", "true")
     run("scan", *station_files(hour, tmp_path / "more", name, (47, 8), 86400), "--catalog", catalog)
     expect(page.locator("#events tbody tr")).to_have_count(10)
     page.get_by_label("Station", exact=True).hover()

@@ -7,7 +7,7 @@ import { drawTimeline } from "./timeline.js";
 
 const [PAGE, MOST] = [200, 2000];
 const MARKS = { accepted: "✓", rejected: "✕" };
-let [events, openId, limit, latest] = [[], null, PAGE, 0];
+let [events, openId, limit, latest] = [[], null, PAGE, null];
 
 export function filters() {
   const given = [...new FormData($("#filters"))].filter(([, value]) => value !== "");
@@ -15,14 +15,17 @@ export function filters() {
   return { ...Object.fromEntries(given), type: types };
 }
 
-export async function refreshList() {
-  const asked = ++latest;
-  const found = await get("events", { ...filters(), limit });
-  if (asked === latest && (!found.length || JSON.stringify(found) !== JSON.stringify(events))) {
-    events = found;
-    render();
-  }
-  return events;
+// A request that a later one has overtaken gives that one's answer.
+export function refreshList() {
+  const request = get("events", { ...filters(), limit }).then((found) => {
+    if (request !== latest) return latest ?? events;
+    if (!found.length || JSON.stringify(found) !== JSON.stringify(events)) {
+      events = found;
+      render();
+    }
+    return events;
+  });
+  return (latest = request);
 }
 
 export async function refreshStations() {
@@ -39,7 +42,7 @@ export function neighbour(step) {
 
 // Shows a verdict at once, before the server has stored it.
 export function changeListed(id, changes) {
-  latest++;
+  latest = null;
   events = events.map((event) => (event.id === id ? { ...event, ...changes } : event));
   render();
 }
