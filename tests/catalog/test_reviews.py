@@ -8,6 +8,7 @@ from burstwatch.catalog.database import Catalog
 from burstwatch.catalog.events import Selection, find_event, members_of, select_events
 from burstwatch.catalog.reviews import BoxEdit, Verdict, add_review, undo_review
 from burstwatch.catalog.settling import settle
+from burstwatch.datasets.reviewed import reviewed_entries
 from burstwatch.datasets.storage import read_dataset
 
 
@@ -23,6 +24,12 @@ def review(path, *reviews):
         return numbers
 
 
+def verdict(path, event, said, kind, **more):
+    with Catalog(path) as catalog:
+        bursts = [member.burst for member in members_of(catalog, event)]
+    return Verdict(event=event, bursts=bursts, verdict=said, type=kind, **more)
+
+
 @pytest.fixture
 def reviewed(catalog):
     """The Type II is accepted, the IV rejected and the III retyped. One box is shortened, and one drawn."""
@@ -32,9 +39,9 @@ def reviewed(catalog):
     later = timedelta(minutes=33)
     review(
         catalog,
-        Verdict(event=found["II"], verdict="accepted", type="II", note="clear"),
-        Verdict(event=found["IV"], verdict="rejected", type="IV"),
-        Verdict(event=found["III"], verdict="accepted", type="I"),
+        verdict(catalog, found["II"], "accepted", "II", note="clear"),
+        verdict(catalog, found["IV"], "rejected", "IV"),
+        verdict(catalog, found["III"], "accepted", "I"),
         BoxEdit(was=shock, now=shock._replace(end=shock.end - timedelta(minutes=1), score=1.0)),
         BoxEdit(was=None, now=shock._replace(start=shock.start + later, end=shock.start + later * 1.01, type="V")),
     )
@@ -93,3 +100,16 @@ def test_reviews_become_a_dataset(reviewed, tmp_path):
     assert labels["Celtic_Sea_20250621_100000_01.fit.gz"] == {("I", True), ("IIIs", False)}
     assert labels["Celtic_Sea_20250621_103000_01.fit.gz"] == {("II", True)}
     assert labels["Celtic_Sea_20250621_104500_01.fit.gz"] == set()
+
+
+def test_the_dataset_keeps_what_was_judged_when_a_new_model_misses_it(reviewed, network):
+    def sure_labels():
+        with Catalog(reviewed) as catalog:
+            return {e.path.name: [label for label in e.labels if label.sure] for e in reviewed_entries(catalog, [])}
+
+    before = sure_labels()
+    run("scan", network, "--catalog", reviewed, "--min-score", 1)
+    assert sure_labels() == before
+    assert [label.type for label in before["Celtic_Sea_20250621_103000_01.fit.gz"]] == ["II"]
+    review(reviewed, verdict(reviewed, events(reviewed)["II"], "rejected", "II"))
+    assert sure_labels()["Celtic_Sea_20250621_103000_01.fit.gz"] == []

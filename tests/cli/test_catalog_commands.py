@@ -90,3 +90,14 @@ def test_times_as_people_type_them(text):
 def test_times_that_are_refused(text):
     with pytest.raises(BurstwatchError, match="is not a time"):
         parse_period(text)
+
+
+def test_type_iii_takes_in_groups(scanned, tmp_path):
+    run("export", "--catalog", scanned, "--events", "--type", "III", "-o", path := tmp_path / "e.csv")
+    assert set(pandas.read_csv(path)["type"]) == {"III", "IIIs"}
+
+
+def test_a_month_that_was_not_scanned_leaves_the_old_list(scanned, tmp_path):
+    (path := tmp_path / "list.txt").write_text("old")
+    result = run("export", "--catalog", scanned, "-o", path, "--from", "2025-07", "--to", "2025-07")
+    assert (result.returncode, "nothing was scanned" in result.stderr, path.read_text()) == (2, True, "old")

@@ -49,3 +49,9 @@ def test_a_long_file_leaks_into_everything_that_it_covers():
 def test_unknown_day_is_not_guessed():
     with pytest.raises(BurstwatchError, match=r"scan\.png.*day is unknown"):
         split_entries([entry("A", 0), Entry(Path("scan.png"), (), (9, 9), "", None)], {"train": 1}, "day")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_large_day_does_not_land_in_the_small_split(seed):
+    entries = [entry("A", 1440 * day + minute) for day, files in enumerate([11, 2, 1]) for minute in range(files)]
+    assert len(split_entries(entries, {"train": 0.7, "val": 0.3}, "day", seed)["val"]) == 3

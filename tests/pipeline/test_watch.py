@@ -158,3 +158,11 @@ def test_a_file_that_scan_came_to_first_still_alerts(watch, folder, receiver, ho
     run("scan", shutil.copy(hour_files[1], folder), "--catalog", tmp_path / "c.db")
     watch()
     assert [alert["type"] for alert in wait_for(lambda: receiver.posts)] == ["II"]
+
+
+@pytest.mark.parametrize("take_away", [shutil.rmtree, lambda folder: folder.rename(folder.with_name("old"))])
+def test_a_folder_that_is_replaced_ends_the_watch(watch, folder, take_away):
+    process = watch()
+    take_away(folder)
+    folder.mkdir()
+    assert process.line_with("removed, replaced").startswith(f"error: {folder}")

@@ -26,6 +26,7 @@ def test_from_verdicts_to_a_model_that_detect_takes(hour, hour_files, tmp_path, 
     model = tmp_path / result["model"]
     assert len(load_detector((model,)).trained_days - load_detector().trained_days) == 2
     assert load_detector((model,)).min_score == pytest.approx(load_detector().min_score)
+    assert str(tmp_path).encode() not in model.read_bytes()
     assert ",II," in run("detect", *hour_files, "--model", model).stdout
 
 

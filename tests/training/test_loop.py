@@ -81,6 +81,25 @@ def test_another_runs_folder_is_refused(finished):
         loop.train(replace(PLAN, seed=4), finished, CPU)
 
 
+def test_a_run_on_other_labels_is_refused(tmp_path):
+    run("simulate", "-o", "data", "--burst", "II", cwd=tmp_path)
+    loop.train(plan := replace(PLAN, datasets=(str(tmp_path / "data"),), steps=1), tmp_path / "run", CPU)
+    boxes = tmp_path / "data" / "boxes.csv"
+    boxes.write_text(boxes.read_text().replace(",II,", ",IV,"))
+    with pytest.raises(FileError, match="labels have changed"):
+        loop.train(plan, tmp_path / "run", CPU)
+
+
+def test_ctrl_c_keeps_the_steps_that_were_done(tmp_path):
+    def ctrl_c(status):
+        if status.step == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        loop.train(PLAN, tmp_path, CPU, report=ctrl_c)
+    assert read_checkpoint(tmp_path / "checkpoint.ckpt").step == 2
+
+
 def test_checkpoint_cannot_run_code(tmp_path):
     class Trap:
         def __reduce__(self):

@@ -19,6 +19,8 @@ from burstwatch.core.events import Event
 
 # An event belongs to the day of its first burst, and takes in bursts up to this far into the next.
 OVERHANG_S = 6 * 3600
+# The number of an event's bursts by which its review finds it again.
+ANCHORS = 5
 OF_DAY = "SELECT id FROM events WHERE day = ?"
 
 
@@ -90,7 +92,7 @@ def _apply(reviews: Sequence[Review], drafts: list[_Draft], start: float, end: f
 def _by_bursts(review: EventReview, holders: dict[str, list[tuple[Box, int]]]) -> int | None:
     """The draft that holds most of a review's bursts. `holders` are each station's boxes, with their drafts."""
     votes = Counter[int]()
-    for burst in review.bursts:
+    for burst in review.bursts[:ANCHORS]:
         if (place := best_match(burst.box, [box for box, _ in holders[burst.station]])) is not None:
             votes[holders[burst.station][place][1]] += 1
     return votes.most_common(1)[0][0] if votes else None

@@ -1,7 +1,7 @@
 """What people said: a log that only grows. Each entry finds its burst or event again by family and time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -21,7 +21,7 @@ LONGEST_S = 3 * DAY_S
 
 
 class EventReview(BaseModel):
-    """`event` is as it was detected. `bursts` are a few of its own, whose times no change of a clock's offset moves."""
+    """`event` is as it was detected. `bursts` are its own, brightest first; no clock's offset moves them."""
 
     event: Event
     bursts: list[Burst] = []
@@ -65,11 +65,8 @@ class BoxEdit(BaseModel):
 
     def apply(self, bursts: list[Burst]) -> None:
         """A drawn burst takes the place of one that a later scan finds there."""
-        if known := self.was or self.now:
-            own = [b for b in bursts if b[:2] == known[:2] and b.freq_low_mhz < known.freq_high_mhz]
-            own = [burst for burst in own if burst.freq_high_mhz > known.freq_low_mhz]
-            if (index := best_match(known.box, [burst.box for burst in own], whole=not self.was)) is not None:
-                bursts.remove(own[index])
+        if (known := self.was or self.now) and (same := same_burst(known, bursts, whole=not self.was)):
+            bursts.remove(same)
         bursts += filter(None, [self.now])
 
 
@@ -86,6 +83,13 @@ def best_match(box: Box, others: Sequence[Box], whole: bool = False) -> int | No
             if shared >= SAME_TIME * (longer if whole else shorter):
                 scored.append((shared / (longer + shorter - shared + 1e-9), index))
     return max(scored)[1] if scored else None
+
+
+def same_burst(known: Burst, bursts: Iterable[Burst], whole: bool = False) -> Burst | None:
+    """Its best match among those of its receiver and band."""
+    own = [b for b in bursts if b[:2] == known[:2] and b.freq_low_mhz < known.freq_high_mhz]
+    own = [burst for burst in own if burst.freq_high_mhz > known.freq_low_mhz]
+    return None if (index := best_match(known.box, [burst.box for burst in own], whole)) is None else own[index]
 
 
 def add_review(catalog: Catalog, review: Review) -> int:

@@ -47,8 +47,9 @@ def compare(
         totals = {result: counts[result] for result in RESULTS} | {"not_scanned": not_scanned}
         print(json.dumps(totals | {"warnings": warnings, "rows": rows}, indent=1))
     else:
-        shown = "result", "start", "end", "listed_type", "type", "score", "flare"
-        cells = [[row[name][:19] if name in ("start", "end") else row[name] for name in shown] for row in rows]
+        shown = "result", "start", "end", "type", "score", "listed_start", "listed_type", "flare"
+        cuts = {"start": slice(19), "end": slice(11, 19), "listed_start": slice(11, 16)}
+        cells = [[row[name][cuts[name]] if row[name] and name in cuts else row[name] for name in shown] for row in rows]
         print_table([shown, *cells])
         print(
             ", ".join([*(f"{counts[result]} {result}" for result in RESULTS), f"{not_scanned} listed but not scanned"])

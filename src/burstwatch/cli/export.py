@@ -25,6 +25,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a catalog's bursts or events as a table or a monthly list."""
+    from burstwatch.catalog.bursts import recorded_days
     from burstwatch.catalog.events import Selection
     from burstwatch.catalog.exports import LIST_SUFFIX, export_bursts, export_events
     from burstwatch.catalog.records import station_called
@@ -36,4 +37,6 @@ def export(
     with open_catalog(path) as catalog:
         name = station and station_called(catalog, station)
         selection = Selection(*options.time_span(start, end), options.burst_types(kinds), name, least)
+        if not recorded_days(catalog, selection.start, selection.end):
+            raise FileError(path, "nothing was scanned" + " in that time" * bool(start or end))
         (export_events if events else export_bursts)(catalog, selection, output)

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from burstwatch.cli import training_options as shared
-from burstwatch.cli.console import counted, print_table
+from burstwatch.cli.console import counted, print_table, say
 from burstwatch.cli.options import AsJson, DatasetPath, MinScore, Seed
 from burstwatch.core.errors import extra
 from burstwatch.io.atomic import check_writable
@@ -30,10 +30,12 @@ def finetune(
         tuned = tuning.finetune(
             dataset, model, output, steps, seed, min_score, shared.hardware(device, workers), report
         )
+    if tuned.familiar_days:
+        say(f"warning: the starting model was trained on {tuned.familiar_days} of the days that judge it")
     scores = {"before": tuned.before, "after": tuned.after}
     if as_json:
         print(json.dumps(tuned._asdict() | {name: score._asdict() for name, score in scores.items()}, default=str))
         return
-    print(f"On {counted(tuned.files, 'file')} from {counted(tuned.days, 'day')} that it did not train on:")
+    print(f"On {counted(tuned.files, 'file')} from {counted(tuned.days, 'day')} that it was not tuned on:")
     print_table([["", "found", "missed", "false alarms"], *([name, *score] for name, score in scores.items())])
     print(tuned.model)

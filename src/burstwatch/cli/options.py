@@ -34,7 +34,7 @@ End = Annotated[str | None, typer.Option("--to", metavar="TIME", help="A month o
 StationPatterns = Annotated[
     list[str] | None, typer.Option("--station", metavar="GLOB", help="Only these stations, in any case. May repeat.")
 ]
-Types = Annotated[list[str] | None, typer.Option("--type", help="Only this type. May repeat.")]
+Types = Annotated[list[str] | None, typer.Option("--type", help="Only this type; III takes in IIIs. May repeat.")]
 ArchiveUrl = Annotated[
     str | None,
     typer.Option(
@@ -61,12 +61,13 @@ def time_span(start: str | None, end: str | None) -> tuple[float, float]:
 
 
 def burst_types(names: list[str] | None) -> list[str]:
-    """Each name may be a list with commas, in any letter case."""
+    """Each name may be a list with commas, in any letter case. A group of Type III is of Type III."""
     known = {kind.lower(): kind for kind in BURST_TYPES}
     wanted = [part.strip() for name in names or () for part in name.split(",")]
     if unknown := [name for name in wanted if name.lower() not in known]:
         raise BurstwatchError(f"unknown type {unknown[0]!r}; the types are {', '.join(BURST_TYPES)}")
-    return [known[name.lower()] for name in wanted]
+    kinds = [known[name.lower()] for name in wanted]
+    return kinds + ["IIIs"] * ("III" in kinds)
 
 
 def default_cache(catalog: Path) -> Path:

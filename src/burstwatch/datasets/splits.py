@@ -14,6 +14,8 @@ from burstwatch.datasets.labels import Entry
 By = Literal["event", "day", "station"]
 # Files this close together may show one event, since clocks can be some minutes off.
 SAME_EVENT_S = 300
+# A few large groups can fall badly. They are then dealt again, up to this often.
+SHARE_TOLERANCE, DEALS = 0.1, 20
 
 
 def group_names(entries: Sequence[Entry], by: By) -> list[str]:
@@ -39,10 +41,17 @@ def split_entries(
     shares = {split: share for split, share in shares.items() if share > 0}
     if len(groups) < len(shares):
         raise BurstwatchError(f"{len(shares)} splits need as many {by}s, but the data has {len(groups)}")
-    sizes, home = dict.fromkeys(shares, 0), {}
-    for name in np.random.default_rng(seed).permutation(sorted(groups)).tolist():
-        home[name] = min(shares, key=lambda split: (sizes[split] / shares[split], -shares[split]))
-        sizes[home[name]] += groups[name]
+    rng, deals = np.random.default_rng(seed), []
+    for _ in range(DEALS):
+        sizes, home = dict.fromkeys(shares, 0), {}
+        for name in rng.permutation(sorted(groups)).tolist():
+            home[name] = min(shares, key=lambda split: (sizes[split] / shares[split], -shares[split]))
+            sizes[home[name]] += groups[name]
+        error = max(abs(sizes[split] / len(entries) - share / sum(shares.values())) for split, share in shares.items())
+        deals.append((error, home))
+        if error <= SHARE_TOLERANCE:
+            break
+    _, home = min(deals, key=lambda deal: deal[0])
     return {split: [e for e, name in zip(entries, names, strict=True) if home[name] == split] for split in shares}
 
 

@@ -31,7 +31,7 @@ def load_detector(models: Models = (SCOUT,)) -> Detector:
     """Several files are fused with the default settings. A process loads a file once, and again if it changes."""
     for path in models:
         if not path.is_file():
-            raise FileError(path, "no such model file")
+            raise FileError(path, "a folder; name the .onnx file in it" if path.is_dir() else "no such model file")
     return _load(models, tuple(path.stat().st_mtime_ns for path in models))
 
 

@@ -18,6 +18,7 @@ class Saved(NamedTuple):
     plan: Plan
     step: int
     seconds: float
+    fingerprint: int
 
 
 def read_checkpoint(path: Path) -> Saved:
@@ -26,7 +27,7 @@ def read_checkpoint(path: Path) -> Saved:
         own = checkpoint["burstwatch"]
         if own["version"] > CHECKPOINT_VERSION:
             raise FileError(path, "this checkpoint needs a newer burstwatch")
-        return Saved(Plan(**own["plan"]), checkpoint["global_step"], own["seconds"])
+        return Saved(Plan(**own["plan"]), checkpoint["global_step"], own["seconds"], own["fingerprint"])
     except (OSError, RuntimeError, LookupError, TypeError, EOFError, pickle.UnpicklingError) as error:
         raise FileError(path, "not a burstwatch checkpoint") from error
 
@@ -39,4 +40,6 @@ def resumable(path: Path, plan: Plan) -> Saved | None:
     for key, value in vars(replace(saved.plan, steps=plan.steps, minutes=plan.minutes)).items():
         if value != getattr(plan, key):
             raise FileError(path, f"belongs to a run with {key} {value}; train into another folder")
+    if saved.fingerprint != plan.fingerprint():
+        raise FileError(path, "the dataset's files or labels have changed since this run; train into another folder")
     return saved

@@ -26,9 +26,12 @@ class Score(NamedTuple):
 
 
 class Tuned(NamedTuple):
+    """`familiar_days` are those of `days` that the starting model had been trained on."""
+
     model: Path
     files: int
     days: int
+    familiar_days: int
     before: Score
     after: Score
 
@@ -55,7 +58,9 @@ def finetune(
         Plan("scout", (str(dataset.resolve()),), steps or STEPS, None, seed, settings), folder, hardware, report
     )
     assert model is not None
-    return Tuned(model, len(held), len({entry.day for entry in held}), before, _score(model, held, min_score))
+    days = {entry.day for entry in held}
+    familiar = days & load_detector((base,)).trained_days
+    return Tuned(model, len(held), len(days), len(familiar), before, _score(model, held, min_score))
 
 
 def _score(model: Path, entries: Sequence[Entry], min_score: float | None) -> Score:

@@ -27,6 +27,7 @@ class Learner(LightningModule):
     def __init__(self, recipe: Recipe, plan: Plan, steps: int | None, fresh: bool) -> None:
         super().__init__()
         self.recipe, self.plan, self.steps = recipe, plan, steps
+        self._origin = {"version": CHECKPOINT_VERSION, "plan": asdict(plan), "fingerprint": plan.fingerprint()}
         self.network = recipe.network(fresh).to(memory_format=torch.channels_last)
         self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY), use_buffers=True)
         self.average.requires_grad_(False)
@@ -81,7 +82,7 @@ class Learner(LightningModule):
         return self.average.module if int(self.average.n_averaged) > 10 / (1 - AVERAGE_DECAY) else self.network
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["burstwatch"] = {"version": CHECKPOINT_VERSION, "plan": asdict(self.plan), "seconds": self.seconds}
+        checkpoint["burstwatch"] = self._origin | {"seconds": self.seconds}
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.seconds = checkpoint["burstwatch"]["seconds"]

@@ -1,6 +1,7 @@
 """The training loop that every model uses: seeded, resumable and bounded in steps or time."""
 
 import logging
+import signal
 import warnings
 from collections.abc import Callable, Iterator
 from datetime import timedelta
@@ -80,6 +81,11 @@ def train(plan: Plan, folder: Path, hardware: Hardware, report: Report = lambda 
             torch.set_num_threads(max(1, threads // hardware.devices - hardware.workers))
             loader = DataLoader(batches, batch_size=None, num_workers=hardware.workers)
             trainer.fit(learner, loader, ckpt_path=checkpoint if saved else None, weights_only=True)
+        except SystemExit:  # what Lightning makes of Ctrl-C and SIGTERM
+            if hardware.devices == 1 and trainer.global_step > first_step:
+                trainer.save_checkpoint(checkpoint)
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # Lightning leaves it ignored
+            raise KeyboardInterrupt from None
         finally:
             torch.set_num_threads(threads)
         trainer.save_checkpoint(checkpoint)

@@ -1,5 +1,6 @@
 """What defines a training run, and the data that it stands for."""
 
+import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -34,10 +35,17 @@ class Plan:
         seed = 1000 * self.seed + number
         return replace(self, seed=seed, settings=self.settings | {"holdout_seed": seed})
 
+    def labelled(self) -> list[Entry]:
+        entries = (entry for dataset in self.datasets for entry in read_dataset(Path(dataset), "train"))
+        return [entry for entry in entries if entry.day not in self.excluded_days]
+
+    def fingerprint(self) -> int:
+        """Changes with the files' names and their labels."""
+        return zlib.crc32(ascii(sorted((entry.path.name, entry.labels) for entry in self.labelled())).encode())
+
     def entries(self, settings: Settings) -> tuple[list[Entry], list[Entry]]:
         """Those to train on, and those held out. Every label is checked here, before any training."""
-        paths = [Path(dataset) for dataset in self.datasets]
-        labelled = [e for path in paths for e in read_dataset(path, "train") if e.day not in self.excluded_days]
+        paths, labelled = [Path(dataset) for dataset in self.datasets], self.labelled()
         kept, held = hold_out(labelled, settings.holdout, settings.holdout_seed) if labelled else ([], [])
         barred, known = {*self.excluded_days, *(entry.day for entry in held)}, {entry.path for entry in labelled}
 

@@ -1,5 +1,6 @@
 """Where new files come from: a station's folder, or the archive."""
 
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -49,6 +50,7 @@ class Folder(Source):
         if not folder.is_dir():
             raise FileError(folder, "no such folder")
         self._folder, self.name = folder.resolve(), str(folder.resolve())
+        self._inode = self._folder.stat()
         self._changes = watchfiles.watch(
             self._folder,
             watch_filter=None,
@@ -79,8 +81,10 @@ class Folder(Source):
 
     def _changed(self) -> set[Path]:
         """A new folder may have been filled before it could be watched, so it is looked through."""
-        files = set[Path]()
-        for change, name in next(self._changes):
+        files, changes = set[Path](), next(self._changes)
+        if (watchfiles.Change.deleted, self.name) in changes or not self._is_still_there():
+            raise FileError(self._folder, "the folder was removed, replaced or unmounted; start `watch` again")
+        for change, name in changes:
             path = Path(name)
             if any(part.startswith(".") for part in path.relative_to(self._folder).parts):
                 continue
@@ -89,6 +93,11 @@ class Folder(Source):
             elif path.exists() and is_fits(path):
                 files.add(path)
         return files
+
+    def _is_still_there(self) -> bool:
+        with suppress(OSError):
+            return os.path.samestat(self._inode, self._folder.stat())
+        return False
 
     def _is_whole(self, path: Path) -> bool:
         try:

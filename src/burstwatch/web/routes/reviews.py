@@ -22,8 +22,6 @@ from burstwatch.web.routes.pictures import shock_json
 from burstwatch.web.schema import BoxChange, DrawnBox, LaneGiven, Reviewed, ShockJson, VerdictGiven
 
 router = APIRouter(tags=["reviews"])
-# The number of an event's bursts by which its review finds it again.
-ANCHORS = 5
 
 
 class LaneReviewed(Reviewed):
@@ -74,7 +72,7 @@ def undo(server: Server, number: Annotated[int, Path(ge=0, lt=2**63)]) -> Review
 
 
 def _subject(catalog: Catalog, event: Event) -> dict[str, Any]:
-    return {"event": as_detected(catalog, event), "bursts": brightest_first(members_of(catalog, event))[:ANCHORS]}
+    return {"event": as_detected(catalog, event), "bursts": brightest_first(members_of(catalog, event))}
 
 
 def _store(catalog: Catalog, review: Review) -> Reviewed:
