@@ -1,5 +1,6 @@
 """Makes one continuum or storm of the pieces that a receiver's windows show of it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
@@ -11,7 +12,7 @@ from burstwatch.detection.stitching import stitch
 
 # Long events come and go. Pieces join across a short lull always, and across a long one if the band stays raised.
 CONTINUUM_LULL_S, STORM_LULL_S, LONG_LULL_S = 420, 1200, 7200
-# A lull is short, too, if it is this share of the pieces on both sides of it.
+# A lull is short, too, if it is this share of the geometric mean of the pieces on its two sides.
 LULL_SHARE = 0.3
 # A continuum must stand this far over a longer storm that it touches, or it is a smooth stretch of that storm.
 OVER_STORM_DB = 3.0
@@ -30,12 +31,19 @@ def with_long_events(findings: list[Finding], stretch: list[Searched], firm: flo
     def wholes(kind: str) -> list[Box]:
         return stitch(pieces(kind), firm)
 
+    def bridged(kind: str, barrier: str, free_lull_s: float) -> list[Finding]:
+        """What has been joined is longer, and may then join across a longer lull."""
+        own, barriers, bridges = wholes(kind), wholes(barrier), list[Box]()
+        while new := list(_bridges(own, barriers, hours, free_lull_s)):
+            own, bridges = stitch(own + new, firm), bridges + new
+        return plus(bridges)
+
     more = [grown for box in pieces("IV") if (grown := hours.grown(box)) != box]
     findings = plus([*more, *(_swells(hours, stretch[0], pieces("IV"), pieces("I")) if swells else ())])
-    findings = plus(_bridges(wholes("IV"), wholes("I"), hours, CONTINUUM_LULL_S))
+    findings = bridged("IV", "I", CONTINUUM_LULL_S)
     stormy = [a for a, b in product(wholes("IV"), wholes("I")) if _fades_into(a, b, hours)]
     findings = [_retyped(finding, "IV", "I", stormy) for finding in findings]
-    findings = plus(_bridges(wholes("I"), wholes("IV"), hours, STORM_LULL_S))
+    findings = bridged("I", "IV", STORM_LULL_S)
     spiky = [a for a, b in product(wholes("I"), wholes("IV")) if _lies_within(a, b)]
     return [_retyped(finding, "I", "IV", spiky) for finding in findings]
 
@@ -78,7 +86,8 @@ def _bridges(pieces: list[Box], barriers: list[Box], hours: Hours, free_lull_s: 
             continue
         if any(shared_time(barrier, lull) > length / 2 and _length(barrier) > shorter for barrier in barriers):
             continue
-        if length <= max(free_lull_s, LULL_SHARE * shorter) or hours.stays_raised(bridge, lull.start, lull.end):
+        short = length <= max(free_lull_s, LULL_SHARE * math.sqrt(_length(before) * _length(after)))
+        if short or hours.stays_raised(bridge, lull.start, lull.end):
             yield bridge
 
 
