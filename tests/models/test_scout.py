@@ -24,6 +24,12 @@ def test_doubt_spares_only_the_families_it_could_be_and_sure_wins():
     assert target.weight[0, :, 6, 28].tolist() == [1, 1, 1, 1]
 
 
+def test_a_cell_just_outside_a_box_is_taught_that_the_edge_lies_behind_it():
+    target = assign(labels(("II", (40, 24, 120, 60), 1)), torch.ones(1), torch.zeros(1, 4, 8, 32))
+    assert (target.present[0, 0, 3, 16], target.ring[0, 0, 3, 16] > 0, target.ring[0, 0, 3, 30]) == (0, True, 0)
+    assert 8 * target.reach[0, 0, 2, 3, 16].sinh() == pytest.approx(120 - 132, abs=1e-3)
+
+
 def test_learns_to_give_back_its_labels():
     torch.manual_seed(0)
     boxes = [("II", (20, 10, 140, 50), 1), ("V", (180, 40, 220, 90), 1)]

@@ -8,6 +8,8 @@ MAX_BOXES = 100
 FAMILY_OF_LABEL = np.array([BURST_TYPES.index(FAMILY[kind]) for kind in BURST_TYPES])
 # Candidates down to this share of the leader's score help to place its box.
 VOTER_SHARE = 0.5
+# Unsure cells lie at and beyond the edge, and would stretch the box, so a vote counts by this power of its score.
+PLACING_POWER = 6
 AGREEMENT_IOU = 0.3
 CONTAINED = 0.6
 # Boxes of two families that overlap this much are two guesses at one burst.
@@ -20,7 +22,7 @@ def vote(candidates: Detections, precision: np.ndarray, min_score: float) -> Det
     """Fuses candidates of a family that agree. `precision` (n, 4) is how far to believe each about each side."""
     voters = candidates.ranking(VOTER_SHARE * min_score)
     (corners, scores, labels), weights = candidates.select(voters), precision[voters]
-    weights = weights * scores[:, None] ** 2 + 1e-30
+    weights = weights * scores[:, None].astype(float) ** PLACING_POWER + 1e-300
     areas, family, free = area(corners), FAMILY_OF_LABEL[labels], _upright(corners)
     fused: list[tuple[np.ndarray, float, int]] = []
     while free.any() and scores[leader := int(free.argmax())] >= min_score and len(fused) < MAX_BOXES:

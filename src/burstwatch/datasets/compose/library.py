@@ -1,7 +1,7 @@
 """The real data behind training, and how often each part of it is drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,9 @@ from numpy.random import Generator
 from burstwatch.core.boxes import FAMILY
 from burstwatch.datasets.compose.scene import Scene
 
-TYPE_WEIGHT = {"I": 0.7, "II": 1.5, "III": 0.7, "IIIs": 1.3, "IV": 1.0, "V": 0.7}
+TYPE_WEIGHT = {"I": 0.5, "II": 1.5, "III": 0.7, "IIIs": 1.3, "IV": 1.0, "V": 1.0}
+# The pictures were chosen to hold many Type V. Moved onto FITS files at that rate, they make bright groups Type V.
+DONOR_WEIGHT = TYPE_WEIGHT | {"V": 0.35}
 
 
 class Pick(NamedTuple):
@@ -25,10 +27,12 @@ class Pick(NamedTuple):
 class Pool:
     """Draws at random. Items of one group share their chances, so that one famous day cannot dominate."""
 
-    def __init__(self, picks: Sequence[Pick], group: Callable[[Pick], Hashable]) -> None:
+    def __init__(
+        self, picks: Sequence[Pick], group: Callable[[Pick], Hashable], weights: Mapping[str, float] = TYPE_WEIGHT
+    ) -> None:
         sizes = Counter(map(group, picks))
         self._picks = picks
-        self._limits = np.cumsum([sizes[group(pick)] ** -0.6 * TYPE_WEIGHT.get(pick.type, 1) for pick in picks])
+        self._limits = np.cumsum([sizes[group(pick)] ** -0.6 * weights.get(pick.type, 1) for pick in picks])
 
     def __len__(self) -> int:
         return len(self._picks)
@@ -45,12 +49,13 @@ class Library:
         fits = [scene for scene in scenes if scene.frequencies is not None and scene.values.shape[1] >= 240]
         pictures = [scene for scene in scenes if scene.frequencies is None]
         self.fits_bursts, self.picture_bursts = _bursts(fits), _bursts(pictures)
+        self.picture_donors = _bursts(pictures, DONOR_WEIGHT)
         self.fits_backgrounds, self.picture_backgrounds = _backgrounds(fits), _backgrounds(pictures)
 
 
-def _bursts(scenes: list[Scene]) -> Pool:
+def _bursts(scenes: list[Scene], weights: Mapping[str, float] = TYPE_WEIGHT) -> Pool:
     picks = [Pick(s, m.left, m.right, m.type) for s in scenes for m in s.marks if m.sure and m.type in FAMILY]
-    return Pool(picks, lambda pick: (pick.scene.day, FAMILY[pick.type]))
+    return Pool(picks, lambda pick: (pick.scene.day, FAMILY[pick.type]), weights)
 
 
 def _backgrounds(scenes: list[Scene]) -> Pool:

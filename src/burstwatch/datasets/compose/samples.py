@@ -22,9 +22,9 @@ MAX_LABELS = 24
 # The share of windows made in each way. One that the library has no data for falls back on simulation.
 RECIPES = {
     "real burst": 0.13,
-    "picture": 0.06,
+    "picture": 0.09,
     "transplanted burst": 0.10,
-    "transplanted picture": 0.18,
+    "transplanted picture": 0.15,
     "transplanted interference": 0.11,
     "interference from a picture": 0.11,
     "background": 0.07,
@@ -32,7 +32,7 @@ RECIPES = {
 }
 # The chance that a simulated window holds each type, and its peak in dB. Long types come first, and lie beneath.
 SIMULATED = {
-    "I": (0.24, 1.5, 14),
+    "I": (0.18, 1.5, 14),
     "IV": (0.14, 1.5, 18),
     "II": (0.42, 1.0, 24),
     "V": (0.06, 3.0, 30),
@@ -80,7 +80,7 @@ def _compose(rng: Generator, library: Library, recipe: str, width: int) -> Canva
     background = canvas.background()
     donors = {
         "transplanted burst": library.fits_bursts,
-        "transplanted picture": library.picture_bursts,
+        "transplanted picture": library.picture_donors,
         "transplanted interference": library.fits_backgrounds,
         "interference from a picture": library.picture_backgrounds,
     }.get(recipe)

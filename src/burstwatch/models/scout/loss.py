@@ -20,14 +20,18 @@ MIGHT_BE = {"I": ("I", "III", "IV"), "III": ("III",), "IIIs": ("III", "I"), "V":
 USUAL_CELLS = (150.0, 16.0, 350.0, 300.0)
 FAMILY_WEIGHT = (0.22, 1.0, 0.12, 0.15)
 SUBTYPE_WEIGHT = 0.15
-REACH_WEIGHT = 0.35
+REACH_WEIGHT, RING_WEIGHT = 0.45, 1.5
 
 
 class Targets(NamedTuple):
-    """Each is (batch, families, rows, columns), but `reach` has 4 sides after the families."""
+    """Each is (batch, families, rows, columns), but `reach` has 4 sides after the families.
+
+    `ring` weighs the cells just outside a box.
+    """
 
     present: Tensor
     weight: Tensor
+    ring: Tensor
     reach: Tensor
     label: Tensor
 
@@ -35,18 +39,21 @@ class Targets(NamedTuple):
 def scout_loss(cells: Cells, labels: Tensor, trust: Tensor) -> dict[str, Tensor]:
     """The parts of the loss, to be summed. `labels` and `trust` are batches of those of a `Sample`."""
     target = assign(labels, trust, cells.presence)
-    weight = target.weight * labels.new_tensor(FAMILY_WEIGHT)[:, None, None] / (10 * len(labels))
+    scale = labels.new_tensor(FAMILY_WEIGHT)[:, None, None] / (10 * len(labels))
+    weight, belief = target.weight * scale, cells.presence.detach().sigmoid()
     positive = weight * target.present
+    # A cell that fires just outside a box votes too. Untaught, it would draw the box out to itself.
+    voting = positive + target.ring * scale * belief
 
     entropy = functional.binary_cross_entropy_with_logits(cells.presence, target.present, reduction="none")
-    hardness = 0.25 + (cells.presence.detach().sigmoid() - target.present).abs()
+    hardness = 0.25 + (belief - target.present).abs()
     reach = functional.smooth_l1_loss(cells.reach, target.reach, beta=0.1, reduction="none").sum(2)
     beams = FAMILIES.index("III")
     subtypes = torch.tensor([III_TYPES.index(k) if k in III_TYPES else 0 for k in LABEL_TYPES], device=labels.device)
     subtype = functional.cross_entropy(cells.subtype, subtypes[target.label[:, beams]], reduction="none")
     return {
         "presence": (entropy * hardness * weight).sum(),
-        "reach": REACH_WEIGHT * (reach * positive).sum(),
+        "reach": REACH_WEIGHT * (reach * voting).sum(),
         "subtype": SUBTYPE_WEIGHT * (subtype * positive[:, beams]).sum(),
     }
 
@@ -61,6 +68,7 @@ def assign(labels: Tensor, trust: Tensor, grid: Tensor) -> Targets:
     centres = cell_centres(grid)
     offset = (centres - middle).abs()  # (batch, labels, 2, rows, columns)
     inside = (offset <= half).all(2)[:, :, None]
+    around = (offset <= 1.4 * half + 2).all(2)[:, :, None]
     near = (offset <= 1.15 * half + 0.7).all(2)[:, :, None]
 
     # The extra last row is for the index -1 of an empty label.
@@ -74,7 +82,8 @@ def assign(labels: Tensor, trust: Tensor, grid: Tensor) -> Targets:
 
     # A cell in several boxes of a family belongs to the one whose centre it is relatively nearest.
     centrality = torch.exp(-0.7 * ((offset / half) ** 2).sum(2))[:, :, None]
-    best, owner = (centrality * (inside & burst)).max(1)
+    claim, owner = ((centrality + 1) * (inside & burst) + (centrality + 1e-3) / 2 * (around & ~inside & burst)).max(1)
+    best = (claim - 1).clamp(min=0)
     batch = torch.arange(len(labels), device=labels.device)[:, None, None, None]
     size = 4 * half.prod(2)[..., 0, 0][batch, owner]
     evening = (labels.new_tensor(USUAL_CELLS)[:, None, None] / size).sqrt().clamp(0.4, 2.5)
@@ -82,4 +91,6 @@ def assign(labels: Tensor, trust: Tensor, grid: Tensor) -> Targets:
 
     box = corners[batch, owner].permute(0, 1, 4, 2, 3)
     reach = torch.cat([centres - box[:, :, :2], box[:, :, 2:] - centres], 2).asinh()
-    return Targets((best > 0).float(), torch.where(best > 0, 1.6 * best * evening, absent), reach, kind[batch, owner])
+    present, ring = best > 0, (claim > 0) & (best == 0)
+    weight = torch.where(present, 1.6 * best * evening, absent)
+    return Targets(present.float(), weight, RING_WEIGHT * ring * evening, reach, kind[batch, owner])

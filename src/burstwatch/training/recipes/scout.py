@@ -22,7 +22,7 @@ from burstwatch.models.scout.network import Scout
 from burstwatch.training.recipes.base import Deployable, Recipe, Settings, parameter_groups
 from burstwatch.training.weights import card_of, load_weights
 
-STEPS = 24_000
+STEPS = 36_000
 MIN_SCORE, CALIBRATION = 0.7, (1.0, 0.0)
 # The learning rate holds, then falls in a line to nothing over this last share of the run.
 COOL_DOWN = 0.6
