@@ -10,7 +10,7 @@ from burstwatch.detection.loading import SCOUT, load_detector
 def test_shipped_model_is_small_and_holds_no_paths():
     assert SCOUT.stat().st_size < 10e6
     assert b"site-packages" not in SCOUT.read_bytes()
-    assert load_detector().types == ("II", "III", "IIIs", "V", "IV")
+    assert load_detector().types == ("II", "III", "IIIs", "V", "IV", "I")
 
 
 @pytest.mark.parametrize(

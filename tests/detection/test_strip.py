@@ -23,6 +23,14 @@ def test_a_column_is_the_mean_of_its_second(cadence, phase, jitter):
     assert np.isfinite(strip.db).all()
 
 
+@pytest.mark.parametrize("phase", [0, 0.25, 0.5, 0.75])
+def test_bytes_of_any_size_are_averaged_without_overflow(phase):
+    values = np.random.default_rng(0).choice(np.array([0, 1, 128, 254, 255], np.uint8), (20, 240))
+    times, frequencies = to_datetime64(NOON + phase + np.arange(240) / 4), np.linspace(90, 45, 20)
+    (as_bytes,), (as_floats,) = (to_strips(Spectrogram(v, times, frequencies)) for v in (values, values.astype("f4")))
+    np.testing.assert_array_equal(as_bytes.db, as_floats.db)
+
+
 def test_a_missing_sample_does_not_blank_its_second():
     clean = spectrogram(db_per_unit=1)
     values = clean.values.astype(float)

@@ -81,15 +81,26 @@ def _mean_per_second(values: np.ndarray, seconds: np.ndarray) -> np.ndarray:
     counts = np.diff(firsts, append=len(seconds))
     means = np.empty((len(values), len(firsts)), np.float32)
     if len(counts) > 2 and counts[1] and (counts[1:-1] == counts[1]).all():
-        # An even cadence: adding strided views is five times faster than reduceat.
-        inner, step = values[:, firsts[1] : firsts[-1]], counts[1]
-        total = inner[:, ::step].astype(np.uint16 if values.dtype == np.uint8 and step < 256 else np.float32)
-        for offset in range(1, step):
-            np.add(total, inner[:, offset::step], out=total, casting="unsafe")
-        means[:, 1:-1] = total
+        means[:, 1:-1] = _even_sums(values[:, firsts[1] : firsts[-1]], counts[1])
         means[:, 0], means[:, -1] = values[:, : firsts[1]].sum(axis=1), values[:, firsts[-1] :].sum(axis=1)
     else:
         for row, channel in zip(means, values, strict=True):  # row by row, to keep a long file's copy small
             np.add.reduceat(channel.astype(np.float32), firsts, out=row)
     means /= np.maximum(counts, 1).astype(np.float32)
     return means
+
+
+def _even_sums(values: np.ndarray, step: int) -> np.ndarray:
+    """Of each `step` columns, many times faster than `reduceat`."""
+    if step == 4 and values.dtype == np.uint8:  # CALLISTO's own format: a second is the four bytes of one word
+        words = np.ascontiguousarray(values).view(np.uint32)
+        pairs = words >> 8
+        pairs &= 0x00FF00FF
+        pairs += words & 0x00FF00FF
+        pairs *= 0x00010001
+        pairs >>= 16
+        return pairs.view(np.int32)
+    total = values[:, ::step].astype(np.float32)
+    for offset in range(1, step):
+        total += values[:, offset::step]
+    return total

@@ -13,6 +13,7 @@ from importlib import import_module
 from types import TracebackType
 from typing import Self, TypeVar
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from burstwatch.core.ahead import chunks, map_ahead
@@ -22,6 +23,7 @@ from burstwatch.detection.runtime import has_cuda
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 TASKS_AHEAD = 8
+REUSED_BYTES = 30 << 20
 
 
 def available_cores() -> int:
@@ -45,6 +47,8 @@ class Workers:
 
     def __enter__(self) -> Self:
         self._limits = threadpool_limits(1, "blas")
+        # glibc keeps freed blocks up to the largest that it has seen freed. That spares each file its page faults.
+        np.empty(REUSED_BYTES, np.uint8)
         return self
 
     def __exit__(

@@ -15,6 +15,7 @@ WARP_OFFSET_MHZ = 30.0
 # A skipped band takes at most this share of the height.
 MAX_STEP = 1 / 40
 COLUMN_MULTIPLE = 32
+BLOCK_ROWS = 24
 PICTURE_CHANNELS, DB_PER_GREY = 192, 0.05
 
 
@@ -54,7 +55,11 @@ def make_view(db: np.ndarray, frequencies: np.ndarray | None, background: Backgr
 
     columns = db.shape[1]
     image = np.empty((1, ROWS, columns + -columns % COLUMN_MULTIPLE), np.float32)
-    _asinh(mixing @ excess(db, background), image[0, :, :columns])
+    over = excess(db, background)
+    for top in range(0, ROWS, BLOCK_ROWS):  # neighbouring rows draw on few channels
+        block = mixing[top : top + BLOCK_ROWS]
+        first, last = np.flatnonzero(block.any(axis=0))[[0, -1]]
+        _asinh(block[:, first : last + 1] @ over[first : last + 1], image[0, top : top + BLOCK_ROWS, :columns])
     image[0, :, columns:] = 0
 
     bands = np.zeros((2, ROWS, 1), np.float32)
