@@ -51,7 +51,9 @@ def write_network(stations: list[list[tuple[fits.Header, bytes]]], folder: Path,
 def measure(name: str, count: int, *arguments: object) -> None:
     began = time.perf_counter()
     process = subprocess.Popen(
-        [sys.executable, "-m", "burstwatch.cli", *map(str, arguments)], stderr=subprocess.DEVNULL
+        [sys.executable, "-m", "burstwatch.cli", *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
