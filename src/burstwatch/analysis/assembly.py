@@ -15,7 +15,8 @@ from burstwatch.core.spectrogram import MAX_PAUSE_S, Receiver, Source
 from burstwatch.detection.detector import Detector
 from burstwatch.detection.stitching import group_pieces
 
-MIN_STORM_S = 600
+# Storms last for hours. A shorter one must fill nearly all the data that there is.
+STORM_S, MIN_STORM_S, FILLED = 1200, 600, 0.9
 
 
 class Thresholds(NamedTuple):
@@ -54,8 +55,9 @@ def _groups(stretch: list[Searched], thresholds: Thresholds) -> list[list[Findin
         findings = with_long_events(findings, stretch, thresholds.firm, with_swells)
     groups = [[findings[i] for i in group] for group in group_pieces([f.box for f in findings], thresholds.firm)]
     boxes = [hull(piece.box for piece in group) for group in groups]
+    storm_s = min(max(FILLED * (stretch[-1].end - stretch[0].start), MIN_STORM_S), STORM_S)
     return [
-        group for group, box in zip(groups, boxes, strict=True) if box.type != "I" or box.end - box.start >= MIN_STORM_S
+        group for group, box in zip(groups, boxes, strict=True) if box.type != "I" or box.end - box.start >= storm_s
     ]
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from burstwatch.core.boxes import BURST_TYPES, Box, Detections
 from burstwatch.detection.background import Background
+from burstwatch.detection.beams import typed_by_beams
 from burstwatch.detection.detector import Detector
 from burstwatch.detection.runtime import Model
 from burstwatch.detection.strip import Strip
@@ -24,7 +25,7 @@ class ScoutDetector(Detector):
         bands = np.interp(corners[:, [3, 1]], view.channel_rows[usable], window.frequencies[usable]).tolist()
         spans = (corners[:, [0, 2]].clip(0, window.end - window.start) + window.start).tolist()
         return [
-            Box(BURST_TYPES[label], start, end, low, high, score)
+            typed_by_beams(window, background, Box(BURST_TYPES[label], start, end, low, high, score))
             for label, (start, end), (low, high), score in zip(labels, spans, bands, scores.tolist(), strict=True)
             if end > start and high > low
         ]
