@@ -4,7 +4,8 @@
 
 Two models are trained, each without half the stations of `val`. Every file of `val` is then read by the model that
 knows its station, into OUTPUT/seen.csv, and by the other, into OUTPUT/unseen.csv. Score both with `score.py`.
-Last, the model that never saw MRO is tuned on that station's training days, and judged on its day in `val`.
+Last, for two stations with much interference, the model that never saw it and the shipped one are each tuned on its
+training days, and judged on its days in `val`.
 """
 
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import burstwatch
 from burstwatch.datasets.labels import Entry
-from burstwatch.datasets.storage import read_dataset, read_splits, write_dataset
+from burstwatch.datasets.storage import listed_pictures, read_dataset, write_dataset
 from burstwatch.training.finetune import finetune
 from burstwatch.training.loop import train
 from burstwatch.training.plan import Hardware, Plan
@@ -23,7 +24,7 @@ HALVES = {
     "a": ("BIR", "DARO", "MRT", "OOTY", "HUMAIN", "ARECIBO", "BEELINK"),
     "b": ("ALASKA", "ALMATY", "BLEN", "GREENLAND", "MRO", "PERTH"),
 }
-AWKWARD = "MRO"
+AWKWARD = ("MRO", "fits", "b"), ("HUMAIN", "pictures", "a")
 
 
 def belongs(entry: Entry, half: str) -> bool:
@@ -39,6 +40,16 @@ def train_without(half: str, data: Path, output: Path, steps: int) -> Path:
     return train(plan, output / f"without-{half}", Hardware())
 
 
+def station_set(source: Path, station: str, folder: Path) -> Path:
+    if not folder.exists():
+        splits = {}
+        for split in "train", "val":
+            entries = read_dataset(source, split) + [entry for entry, _ in listed_pictures(source, split, quiet=True)]
+            splits[split] = [entry for entry in entries if entry.station == station]
+        write_dataset(splits, folder, "coco" if entries[0].size else "fits")
+    return folder
+
+
 def main(data: Path, output: Path, steps: int) -> None:
     without = {half: train_without(half, data, output, steps) for half in HALVES}
     found = {"seen": [], "unseen": []}
@@ -49,13 +60,17 @@ def main(data: Path, output: Path, steps: int) -> None:
     for name, bursts in found.items():
         burstwatch.write_table(bursts, output / f"{name}.csv")
 
-    own = {name: [e for e in entries if e.station == AWKWARD] for name, entries in read_splits(data / "fits").items()}
-    if not (dataset := output / AWKWARD).exists():
-        write_dataset(own, dataset, "fits")
-    for name, start in ("unseen", str(without["b"])), ("shipped", "scout"):
-        for score in 0.3, 0.5, 0.7:
-            tuned = finetune(dataset, start, output / f"tuned-{name}", None, 0, score, Hardware(), lambda _: None)
-            print(f"{name}, at {score}: {tuned.before.false_alarms} false alarms, then {tuned.after.false_alarms}")
+    for station, kind, half in AWKWARD:
+        dataset = station_set(data / kind, station, output / station)
+        for name, start in ("unseen", str(without[half])), ("shipped", "scout"):
+            for score in 0.5, 0.7:
+                tuned = finetune(
+                    dataset, start, output / f"{station}-{name}", None, 0, score, Hardware(), lambda _: None
+                )
+                print(
+                    f"{station}, {name}, {tuned.files} files, at {score}: {tuned.before}, then {tuned.after}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

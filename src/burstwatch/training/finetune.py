@@ -14,7 +14,7 @@ from burstwatch.evaluation.metrics import confusion
 from burstwatch.training.loop import FITS_IOU, Report, train
 from burstwatch.training.plan import Hardware, Plan
 
-STEPS, LEARNING_RATE = 400, 2e-4
+STEPS, LEARNING_RATE = 400, 7e-5
 
 
 class Score(NamedTuple):

@@ -1,5 +1,6 @@
 """Composes scout's training windows from real backgrounds, real bursts and simulation."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ RECIPES = {
     "background": 0.07,
     "simulated": 0.24,
 }
+# A trained scout has more to learn from a station's data as it is.
+TUNING_RECIPES = {"own background": 0.5, "own burst": 0.2, "simulated": 0.3}
 # The chance that a simulated window holds each type, and its peak in dB. Long types come first, and lie beneath.
 SIMULATED = {
     "I": (0.18, 1.5, 14),
@@ -51,12 +54,12 @@ class Sample(NamedTuple):
     trust: np.float32
 
 
-def draw_sample(rng: Generator, library: Library) -> Sample:
+def draw_sample(rng: Generator, library: Library, recipes: Mapping[str, float] = RECIPES) -> Sample:
     """The same generator state gives the same sample."""
-    recipe = list(RECIPES)[rng.choice(len(RECIPES), p=list(RECIPES.values()))]
+    recipe = list(recipes)[rng.choice(len(recipes), p=list(recipes.values()))]
     width = WIDTH - int(rng.integers(COLUMN_MULTIPLE)) if rng.random() < 0.95 else int(rng.integers(150, WIDTH))
     canvas = _compose(rng, library, recipe, width)
-    if canvas.frequencies is not None:
+    if canvas.frequencies is not None and not recipe.startswith("own"):
         kinds = np.array([INTERFERENCE_SHARE.get(name, 1) for name in INTERFERENCE])
         for index in rng.choice(len(kinds), rng.poisson(0.4 if recipe == "real burst" else 0.9), p=kinds / kinds.sum()):
             list(INTERFERENCE.values())[index](rng, canvas.db, 1.0)
@@ -64,6 +67,12 @@ def draw_sample(rng: Generator, library: Library) -> Sample:
 
 
 def _compose(rng: Generator, library: Library, recipe: str, width: int) -> Canvas:
+    own = {
+        "own burst": library.fits_bursts or library.picture_bursts,
+        "own background": library.fits_backgrounds or library.picture_backgrounds,
+    }
+    if pool := own.get(recipe):
+        return _cut(rng, pool, width)
     if recipe == "real burst" and library.fits_bursts:
         canvas = _cut(rng, library.fits_bursts, width)
         if rng.random() < 0.25:

@@ -20,6 +20,7 @@ MIGHT_BE = {"I": ("I", "III", "IV"), "III": ("III",), "IIIs": ("III", "I"), "V":
 USUAL_CELLS = (150.0, 16.0, 350.0, 300.0)
 FAMILY_WEIGHT = (0.22, 1.0, 0.12, 0.15)
 SUBTYPE_WEIGHT = 0.15
+MOVED_WEIGHT, BOLDER_WEIGHT = 0.03, 0.3
 REACH_WEIGHT, RING_WEIGHT = 0.45, 1.5
 
 
@@ -56,6 +57,15 @@ def scout_loss(cells: Cells, labels: Tensor, trust: Tensor) -> dict[str, Tensor]
         "reach": REACH_WEIGHT * (reach * voting).sum(),
         "subtype": SUBTYPE_WEIGHT * (subtype * positive[:, beams]).sum(),
     }
+
+
+def drift_loss(cells: Cells, before: Cells) -> Tensor:
+    """How far a tuned network has moved from its start: in boxes, in types, and in believing more than it did."""
+    belief = before.presence.sigmoid()
+    moved = functional.smooth_l1_loss(cells.reach, before.reach, beta=0.1, reduction="none").sum(2) * belief
+    retyped = (cells.subtype - before.subtype).square().sum(1) * belief[:, FAMILIES.index("III")]
+    bolder = functional.relu(cells.presence - before.presence) * cells.presence.detach().sigmoid()
+    return (MOVED_WEIGHT * (moved.sum() + retyped.sum()) + BOLDER_WEIGHT * bolder.sum()) / len(belief)
 
 
 @torch.no_grad()

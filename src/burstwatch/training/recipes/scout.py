@@ -1,6 +1,7 @@
 """Scout's recipe."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,14 @@ from torch import Tensor, nn
 
 from burstwatch.core.errors import FileError
 from burstwatch.datasets.compose.library import Library
-from burstwatch.datasets.compose.samples import Sample, draw_sample
+from burstwatch.datasets.compose.samples import RECIPES, TUNING_RECIPES, Sample, draw_sample
 from burstwatch.datasets.compose.scene import load_scenes
 from burstwatch.datasets.labels import Entry
 from burstwatch.detection.card import Card
 from burstwatch.detection.loading import model_paths
 from burstwatch.detection.views.scout import COLUMN_MULTIPLE, ROWS
 from burstwatch.models.scout.decode import TYPES, DecodedScout
-from burstwatch.models.scout.loss import scout_loss
+from burstwatch.models.scout.loss import drift_loss, scout_loss
 from burstwatch.models.scout.network import Scout
 from burstwatch.training.recipes.base import Deployable, Recipe, Settings, parameter_groups
 from burstwatch.training.weights import card_of, load_weights
@@ -67,13 +68,21 @@ class ScoutRecipe(Recipe[ScoutSettings]):
         return network
 
     def sample(self, rng: Generator) -> Sample:
-        return draw_sample(rng, self._library)
+        return draw_sample(rng, self._library, TUNING_RECIPES if self._start else RECIPES)
 
     def losses(self, network: Scout, batch: list[Tensor], progress: float) -> dict[str, Tensor]:
         image, bands, labels, trust = batch
-        if self._start:  # a few files of one station must not replace the statistics of the whole network
-            network.eval()
-        return scout_loss(network(image, bands), labels, trust)
+        if not self._start:
+            return scout_loss(network(image, bands), labels, trust)
+        # A few files of one station must replace neither the statistics of the whole network nor what it taught.
+        cells = network.eval()(image, bands)
+        with torch.no_grad():
+            before = self._original.to(image.device)(image, bands)
+        return scout_loss(cells, labels, trust) | {"drift": drift_loss(cells, before)}
+
+    @cached_property
+    def _original(self) -> nn.Module:
+        return self.network(fresh=True).eval()
 
     def optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
         groups = parameter_groups(list(network.parameters()), self.settings.learning_rate, 0.05)
