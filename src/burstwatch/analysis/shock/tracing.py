@@ -20,8 +20,8 @@ ROWS, COLUMNS, STEP = 160, 120, 0.015
 # In log frequency: how far a partner may lie from twice or half the frequency, how far apart split bands lie,
 # and how far from its track a lane is looked for.
 PAIR_TOLERANCE, SPLIT, CORRIDOR = 0.1, (0.08, 0.34), 0.09
-# The leading shares of a burst that are tried, each with how much it is favoured.
-SPANS = (0.35, 0.7), (0.6, 0.85), (1.0, 1.0)
+# The leading shares of a burst that are tried, and how far their drifts may differ within one shock.
+SPANS, SAME_SHOCK = (0.35, 0.6, 1.0), 0.3
 MIN_EXPLAINED, MIN_POINTS, MIN_FALL = 0.15, 8, 0.06
 # Few fundamentals begin under half of this, so a lone lane that begins under it is no harmonic.
 LOWEST_HARMONIC_ONSET_MHZ = 65.0
@@ -37,7 +37,7 @@ def trace_shock(
     picture, track = _first_shock(picture)
     time = picture.centre[0]
     found = _find_lanes(picture, track)
-    onset = math.exp(track[picture.weights.any(axis=0)][0] + found.offset)
+    onset = math.exp(_follow(picture, track + found.offset, CORRIDOR)[:, 1].max())
     begins_low = onset < min(LOWEST_HARMONIC_ONSET_MHZ, window.frequencies[background.usable][0] / 1.2)
     guess: Lane = "fundamental" if begins_low else "harmonic"
     name = found.name or lane or guess
@@ -67,20 +67,26 @@ class _Found(NamedTuple):
 
 
 def _first_shock(picture: Picture) -> tuple[Picture, np.ndarray]:
-    """The whole burst, or its leading part if that lines up much better: later lanes often come from other shocks."""
+    """The whole burst, or its leading part if that lines up better: later lanes often come from other shocks."""
     tried, refusal = [], Untraceable("too little of the lane shows to measure its drift")
-    for share, favour in SPANS:
+    for share in SPANS:
         columns = int(share * len(picture.times))
         part = Picture(picture.weights[:, :columns], picture.log_f, picture.times[:columns])
         if np.count_nonzero(part.weights.any(axis=0)) >= 2 * MIN_POINTS or share == 1:
             try:
                 track, explained = _best_track(part, part.centre[0], math.exp(part.centre[1]) / 2)
-                tried.append((favour * explained, part, track))
+                tried.append((explained, part, track))
             except Untraceable as error:
                 refusal = error
     if not tried:
         raise refusal
-    return max(tried, key=lambda attempt: attempt[0])[1:]
+    best = max(tried, key=lambda attempt: attempt[0])[2]
+    # A longer part that falls as fast is the same shock, and fixes its speed better.
+    return next(
+        (part, track)
+        for _, part, track in reversed(tried)
+        if len(track) >= len(best) and abs(np.ptp(track[: len(best)]) / np.ptp(best) - 1) < SAME_SHOCK
+    )
 
 
 def _best_track(picture: Picture, time: float, plasma_mhz: float) -> tuple[np.ndarray, float]:
