@@ -1,4 +1,4 @@
-"""How often a burst of each score is real, and the calibration that would fit the FITS files of `val` best.
+"""How often a burst of each score is real on `val`.
 
     python benchmarks/calibration.py DATA PLOT [MODEL]
 
@@ -11,8 +11,6 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 from scipy.stats import binomtest
 
 from burstwatch.core.boxes import area, intersection, iou
@@ -50,12 +48,6 @@ def main(data: Path, plot: Path, model: list[str]) -> None:
         limits = np.array([binomtest(int(real[b].sum()), int(b.sum())).proportion_ci(0.68, "wilson") for b in bins])
         axes.errorbar(means, shares, np.abs(limits.T - shares), marker="o", capsize=3, label=f"{name} ({len(real)})")
         print(name, *(f"{mean:.2f}: {real[b].sum()}/{b.sum()}" for mean, b in zip(means, bins, strict=True)), sep="  ")
-
-        def loss(line: np.ndarray, scores: np.ndarray = scores, real: np.ndarray = real) -> float:
-            chance = expit(line[0] * logit(scores) + line[1])
-            return -np.log(np.where(real, chance, 1 - chance) + 1e-12).sum()
-
-        print("  the best further slope and offset:", minimize(loss, [1, 0]).x.round(2))
     axes.set(xlabel="Score", ylabel="Share that is real, with 68% intervals", xlim=(0, 1.02), ylim=(0, 1.02))
     axes.legend(title="Detections on val", loc="upper left")
     axes.figure.savefig(plot)

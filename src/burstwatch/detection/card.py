@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, JsonValue, PositiveFloat
+from pydantic import AfterValidator, BaseModel, Field, JsonValue
 
 from burstwatch.detection.views.picture import PictureView
 
@@ -25,7 +25,6 @@ class Card(BaseModel):
         view: how a window becomes the model's input. A view never changes once released; a new one gets a new name.
         types: the burst type of each label that the model gives.
         min_score: the default threshold.
-        calibration: for scout's view, the slope and offset that take the logit of a raw score to that of a chance.
         nms_iou: for picture views, the overlap above which the weaker of two boxes goes; 1 keeps all.
         trained_days: the days of real data it has seen, on which it must not be tuned or judged.
         training: how the model was made; for people only.
@@ -36,7 +35,6 @@ class Card(BaseModel):
     view: Literal["scout-1"] | PictureView
     types: tuple[Literal["I", "II", "III", "IIIs", "IV", "V"], ...]
     min_score: float = Field(ge=0, le=1)
-    calibration: tuple[PositiveFloat, FiniteFloat] = 1.0, 0.0
     nms_iou: float = Field(1, ge=0, le=1)
     trained_days: tuple[str, ...] = ()
     training: dict[str, JsonValue] = {}

@@ -37,12 +37,4 @@ class ScoutDetector(Detector):
 
     def _run(self, view: View, min_score: float) -> Detections:
         candidates, (precision,) = self._model.run(image=view.image, bands=view.bands)
-        slope, offset = self._model.card.calibration
-        found = vote(candidates, precision, float(_rescaled(np.array(min_score), 1 / slope, -offset / slope)))
-        return found._replace(scores=_rescaled(found.scores, slope, offset).clip(min=min_score))
-
-
-def _rescaled(scores: np.ndarray, slope: float, offset: float) -> np.ndarray:
-    """With their logits on another line."""
-    more = scores**slope * np.exp(offset)
-    return more / (more + (1 - scores) ** slope)
+        return vote(candidates, precision, min_score)

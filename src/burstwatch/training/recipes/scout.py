@@ -24,7 +24,7 @@ from burstwatch.training.recipes.base import Deployable, Recipe, Settings, param
 from burstwatch.training.weights import card_of, load_weights
 
 STEPS = 36_000
-MIN_SCORE, CALIBRATION = 0.7, (1.0, 0.0)
+MIN_SCORE = 0.7
 # The learning rate holds, then falls in a line to nothing over this last share of the run.
 COOL_DOWN = 0.6
 FILE_COLUMNS = 928
@@ -49,7 +49,7 @@ class ScoutRecipe(Recipe[ScoutSettings]):
     def card(self) -> Card:
         if self._start:
             return card_of(self._start)
-        return Card(name=self.name, view="scout-1", types=TYPES, min_score=MIN_SCORE, calibration=CALIBRATION)
+        return Card(name=self.name, view="scout-1", types=TYPES, min_score=MIN_SCORE)
 
     @property
     def _start(self) -> Path | None:
