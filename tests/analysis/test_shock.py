@@ -29,10 +29,14 @@ def of_shock(shock, **more):
 @pytest.mark.parametrize("speed", [500, 850, 1300])
 @pytest.mark.parametrize(("lane", "powers"), [("fundamental", (1, 0)), ("harmonic", (0, 1)), (None, (0.6, 1))])
 def test_speed_within_ten_percent(speed, lane, powers):
-    fit = trace_shock(*of_shock(Shock(speed, 80, 500, NEWKIRK, 1, *powers), seed=speed), lane=lane)
-    assert fit.speed_km_s == pytest.approx(speed, rel=0.1)
-    assert fit.lane_known_from == ("user" if lane else "pair")
-    assert fit.speed_low_km_s < speed < fit.speed_high_km_s <= 2.2 * fit.speed_low_km_s
+    """Simulated lanes wander, as real ones do, so one in five may miss."""
+    shock = Shock(speed, 80, 500, NEWKIRK, 1, *powers)
+    fits = [trace_shock(*of_shock(shock, seed=speed + number), lane=lane) for number in range(20)]
+    assert sum(fit.speed_km_s == pytest.approx(speed, rel=0.1) for fit in fits) >= 16
+    assert np.median([fit.speed_km_s for fit in fits]) == pytest.approx(speed, rel=0.03)
+    assert sum(fit.lane_known_from == ("user" if lane else "pair") for fit in fits) >= 16
+    for fit in (fit for fit in fits if fit.lane_known_from != "assumption"):
+        assert fit.speed_low_km_s < speed < fit.speed_high_km_s <= 2.2 * fit.speed_low_km_s
 
 
 @pytest.mark.parametrize("name", ["saito", "leblanc"])

@@ -22,6 +22,12 @@ def test_each_side_comes_from_the_candidate_that_knows_it():
     assert vote(candidates, np.array([[1, 1, 0, 1], [0, 1, 1, 1]]), 0.5).corners[0] == pytest.approx([0, 0, 10, 10])
 
 
+@pytest.mark.parametrize(("score", "boxes"), [(0.75, 1), (0.95, 2)])
+def test_only_a_sure_candidate_draws_a_burst_out(score, boxes):
+    candidates = Detections(np.array([[10, 0, 30, 10], [0, 0, 15, 10.0]]), np.array([0.99, score]), np.array([4, 4]))
+    assert len(vote(candidates, np.ones((2, 4)), 0.7).scores) == boxes
+
+
 def test_of_two_guesses_at_the_same_emission_the_better_stays():
     candidates = Detections(np.array([[0, 0, 10, 10], [1, 0, 10, 10.0]]), np.array([0.8, 0.9]), np.array([1, 4]))
     assert vote(candidates, np.ones((2, 4)), 0.5).labels.tolist() == [4]

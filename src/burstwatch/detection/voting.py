@@ -12,6 +12,8 @@ VOTER_SHARE = 0.5
 PLACING_POWER = 6
 AGREEMENT_IOU = 0.3
 CONTAINED = 0.6
+# A clearly weaker candidate that overlaps a box this much is its fringe, and would only draw the burst out.
+FRINGE_SHARE, FRINGE_CONTAINED = 0.85, 0.25
 # Boxes of two families that overlap this much are two guesses at one burst.
 SAME_EMISSION_IOU = 0.55
 # A box is scored by its best few votes, so that one stray cell cannot raise an alarm.
@@ -30,7 +32,8 @@ def vote(candidates: Detections, precision: np.ndarray, min_score: float) -> Det
         agree = rivals & (scores >= VOTER_SHARE * scores[leader]) & (iou(corners, corners[leader]) > AGREEMENT_IOU)
         agree[leader] = True
         box = (weights[agree] * corners[agree]).sum(axis=0) / weights[agree].sum(axis=0)
-        free &= ~(agree | rivals & (intersection(corners, box) > CONTAINED * areas))
+        claimed = np.where(scores < FRINGE_SHARE * scores[leader], FRINGE_CONTAINED, CONTAINED)
+        free &= ~(agree | rivals & (intersection(corners, box) > claimed * areas))
         fused.append((box, scores[agree][:QUORUM].mean(), int(np.bincount(labels[agree], scores[agree] ** 2).argmax())))
     return suppress(Detections.of(fused), min_score, SAME_EMISSION_IOU, across_types=True)
 

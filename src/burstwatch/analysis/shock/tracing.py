@@ -22,6 +22,8 @@ ROWS, COLUMNS, STEP = 160, 120, 0.015
 PAIR_TOLERANCE, SPLIT, CORRIDOR = 0.1, (0.08, 0.34), 0.09
 # The leading shares of a burst that are tried, and how far their drifts may differ within one shock.
 SPANS, SAME_SHOCK = (0.35, 0.6, 1.0), 0.3
+# A short stretch lines up more easily.
+PART_FAVOUR = 0.8
 MIN_EXPLAINED, MIN_POINTS, MIN_FALL = 0.15, 8, 0.06
 # Few fundamentals begin under half of this, so a lone lane that begins under it is no harmonic.
 LOWEST_HARMONIC_ONSET_MHZ = 65.0
@@ -75,7 +77,7 @@ def _first_shock(picture: Picture) -> tuple[Picture, np.ndarray]:
         if np.count_nonzero(part.weights.any(axis=0)) >= 2 * MIN_POINTS or share == 1:
             try:
                 track, explained = _best_track(part, part.centre[0], math.exp(part.centre[1]) / 2)
-                tried.append((explained, part, track))
+                tried.append((explained * (1 if share == 1 else PART_FAVOUR), part, track))
             except Untraceable as error:
                 refusal = error
     if not tried:
