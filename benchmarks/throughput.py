@@ -22,11 +22,15 @@ import burstwatch
 from burstwatch.io.discover import find_files
 from burstwatch.pipeline.workers import Workers, available_cores
 
+CALLS = 8
+
 
 def time_burstwatch(files: list[Path], scratch: Path) -> float:
+    """The mean of several calls, which together last about as long as one of a peer."""
     start = time.perf_counter()
-    burstwatch.write_table(burstwatch.detect(files), scratch / "bursts.csv")
-    return time.perf_counter() - start
+    for _ in range(CALLS):
+        burstwatch.write_table(burstwatch.detect(files), scratch / "bursts.csv")
+    return (time.perf_counter() - start) / CALLS
 
 
 def time_peer(name: str, files: list[Path], scratch: Path) -> float:

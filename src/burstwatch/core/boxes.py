@@ -47,8 +47,8 @@ def area(corners: np.ndarray) -> np.ndarray:
 
 def intersection(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The area that boxes (..., 4) share; broadcasts."""
-    sides = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0)
-    return sides[..., 0] * sides[..., 1]
+    width, height = (np.minimum(a[..., i + 2], b[..., i + 2]) - np.maximum(a[..., i], b[..., i]) for i in (0, 1))
+    return np.maximum(width, 0) * np.maximum(height, 0)
 
 
 def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -22,6 +22,8 @@ QUORUM = 3
 
 def vote(candidates: Detections, precision: np.ndarray, min_score: float) -> Detections:
     """Fuses candidates of a family that agree. `precision` (n, 4) is how far to believe each about each side."""
+    if candidates.scores.max(initial=0) < min_score:
+        return Detections.of([])
     voters = candidates.ranking(VOTER_SHARE * min_score)
     (corners, scores, labels), weights = candidates.select(voters), precision[voters]
     weights = weights * scores[:, None].astype(float) ** PLACING_POWER + 1e-300

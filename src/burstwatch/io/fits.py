@@ -23,6 +23,7 @@ MAX_BYTES = 600 * 2**20
 BLOCK = 2880
 CARD = 80
 MAX_HEADER_BLOCKS = 1000
+END_CARD = re.compile(rb"(?:.{80})*?END     ", re.DOTALL)
 IMAGE_TYPES = {8: "u1", 16: ">i2", 32: ">i4", 64: ">i8", -32: ">f4", -64: ">f8"}
 COLUMN_TYPES = {"B": "u1", "I": ">i2", "J": ">i4", "K": ">i8", "E": ">f4", "D": ">f8", "A": "S1", "L": "S1"}
 TOO_LARGE = f"too large: it inflates past the limit of {MAX_BYTES >> 20} MiB"
@@ -42,14 +43,20 @@ class Header:
     """Header cards, each parsed when it is asked for."""
 
     def __init__(self, text: str) -> None:
-        starts = (at for at in range(0, len(text), CARD) if text.startswith("= ", at + 8))
-        self._cards = {text[at : at + 8].rstrip(): text[at : at + CARD] for at in starts}
+        self._text = text
 
     def __contains__(self, key: str) -> bool:
-        return key in self._cards
+        return bool(self._card(key))
+
+    def _card(self, key: str) -> str:
+        """The last of that name; empty if there is none."""
+        at = self._text.rfind(start := f"{key:8}= ")
+        while at > 0 and at % CARD:  # inside another card
+            at = self._text.rfind(start, 0, at + len(start) - 1)
+        return self._text[at : at + CARD] if at >= 0 else ""
 
     def _value(self, key: str) -> Any:
-        return _parse_card(self._cards[key]) if key in self._cards else None
+        return _parse_card(card) if (card := self._card(key)) else None
 
     def text(self, key: str) -> str:
         """Empty if the card is missing or cannot be parsed."""
@@ -162,7 +169,7 @@ class FitsStream:
         if len(block) < BLOCK:
             raise EOFError
         blocks = [block]
-        while not any(blocks[-1].startswith(b"END     ", at) for at in range(0, BLOCK, CARD)):
+        while not END_CARD.match(blocks[-1]):
             if len(blocks) == MAX_HEADER_BLOCKS:
                 raise ValueError("damaged header: it has no END card")
             blocks.append(self.read(BLOCK))

@@ -81,8 +81,10 @@ def to_grey(pixels: np.ndarray) -> np.ndarray:
 
 def _asinh(values: np.ndarray, out: np.ndarray) -> None:
     """Five times faster than `np.arcsinh` on CPUs without AVX-512."""
-    size = np.abs(values).clip(max=1e15)  # its square must stay finite
-    size += np.sqrt(size * size + 1)
+    size = np.abs(values)
+    root = np.square(np.minimum(size, 1e15, out=size))  # the square must stay finite
+    root += 1
+    size += np.sqrt(root, out=root)
     np.copysign(np.log(size, out=size), values, out=out)
 
 
