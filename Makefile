@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Packages are installed uncompiled, and the tests start hundreds of processes, so what they import must be cached.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint benchmark
 
