@@ -1,5 +1,6 @@
 """Spreads work over the cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -77,6 +78,7 @@ def use_one_thread() -> None:
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     use_one_thread()
+    gc.freeze()  # a collection would copy every page inherited from the parent
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
