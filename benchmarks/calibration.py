@@ -29,7 +29,7 @@ def judged(frames: list[Frame]) -> tuple[np.ndarray, np.ndarray]:
         counted = (found.scores >= EDGES[0]) & (hit | ~(intersection(boxes, doubtful) > size / 5).any(axis=1))
         scores += found.scores[counted].tolist()
         real += hit[counted].tolist()
-    return np.clip(scores, 1e-4, 1 - 1e-4), np.array(real)
+    return np.array(scores), np.array(real)
 
 
 def main(data: Path, plot: Path, model: list[str]) -> None:

@@ -26,7 +26,7 @@ def measure_drift(window: Strip, background: Background, box: Box, peak: Peak) -
 
 def _beam_drift(window: Strip, background: Background, box: Box, peak: Peak) -> float | None:
     """From the lags between the light curves of neighbouring slices of the band, round the brightest beam."""
-    rows = np.flatnonzero(background.usable & (window.frequencies >= box.low) & (window.frequencies <= box.high))
+    rows = np.flatnonzero(background.usable & window.in_band(box.low, box.high))
     start, end = max(box.start - 3, peak.seconds - AROUND_PEAK_S), min(box.end + 3, peak.seconds + AROUND_PEAK_S)
     part = window.between(math.floor(start), math.ceil(end))
     if len(rows) < SLICES * MIN_SLICE_CHANNELS or part.db.shape[1] <= MAX_LAG_S + 2:

@@ -17,7 +17,7 @@ LONGEST_BEAM_S = 60
 
 def typed_by_beams(window: Strip, background: Background, box: Box) -> Box:
     """Three beams make a group, and one is none. With two, a third may be too faint to count, and the type stands."""
-    rows = np.flatnonzero(background.usable & (window.frequencies >= box.low) & (window.frequencies <= box.high))
+    rows = np.flatnonzero(background.usable & window.in_band(box.low, box.high))
     if box.type not in ("III", "IIIs") or not len(rows):
         return box
     part = window.between(math.floor(box.start) - MARGIN_S, math.ceil(box.end) + MARGIN_S)

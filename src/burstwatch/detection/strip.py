@@ -24,6 +24,10 @@ class Strip:
     def end(self) -> int:
         return self.start + self.db.shape[1]
 
+    def in_band(self, low: float, high: float) -> np.ndarray:
+        """True for the channels from `low` to `high` MHz."""
+        return (self.frequencies >= low) & (self.frequencies <= high)
+
     def between(self, start: int, end: int) -> "Strip":
         start = max(start, self.start)
         return replace(self, db=self.db[:, start - self.start : max(end, start) - self.start], start=start)

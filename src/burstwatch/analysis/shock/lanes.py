@@ -40,7 +40,7 @@ class Picture(NamedTuple):
 
 def clean_picture(window: Strip, background: Background, box: Box, rows: int, columns: int) -> Picture | None:
     """Of at most about this size. None if the box is too small or holds nothing over the noise."""
-    inside = background.usable & (window.frequencies >= box.low) & (window.frequencies <= box.high)
+    inside = background.usable & window.in_band(box.low, box.high)
     part, channels = window.between(math.floor(box.start), math.ceil(box.end)), np.flatnonzero(inside)[::-1]
     if len(channels) < MIN_CHANNELS or part.db.shape[1] < MIN_SECONDS:
         return None
